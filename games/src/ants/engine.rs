@@ -1,0 +1,328 @@
+//! The position, and the phases of a turn. Nothing here is random, and a turn allocates nothing.
+
+use super::ending::Dominance;
+use super::grid::{Bits, Cell, Grid, Size};
+use super::map::{Hill, Map};
+use super::orders::Order;
+use super::ranges::Ranges;
+use serde::Serialize;
+
+/// A game of Ants, less its food supply.
+pub struct Engine {
+    pub(super) size: Size,
+    pub(super) water: Bits,
+    pub(super) food: Bits,
+    pub(super) food_count: usize,
+    /// Every seat's ants.
+    pub(super) ants: Bits,
+    /// Meaningful only where `ants` has a cell.
+    pub(super) occupant: Grid<Occupant>,
+    /// Standing hills, row-major.
+    pub(super) hills: Vec<StandingHill>,
+    pub(super) colonies: Vec<Colony>,
+    pub(super) dominance: Dominance,
+    pub(super) turn: u32,
+    pub(super) max_turns: u32,
+    ranges: Ranges,
+    /// Where ants died this turn.
+    fallen: Bits,
+    fighters: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Occupant {
+    pub owner: u8,
+    /// Foes in attack range. Meaningful only during combat.
+    load: u8,
+    id: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct StandingHill {
+    pub at: Cell,
+    pub owner: usize,
+    /// The last turn on which an own ant stood or was born here.
+    stamp: u32,
+    /// Its place in the map's list, which settles equal stamps.
+    listed: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ant {
+    pub at: Cell,
+    pub id: u32,
+}
+
+pub(super) struct Colony {
+    /// Row-major.
+    pub ants: Vec<Ant>,
+    /// One for each ant, or none for a colony that stands still.
+    pub orders: Vec<Order>,
+    pub hive: usize,
+    pub score: i64,
+    pub sight: Bits,
+    pub known_water: Bits,
+    /// `known_water` as JSON, or empty when that is out of date.
+    pub water_json: Vec<u8>,
+    /// The number by which this colony knows each seat.
+    pub labels: Vec<u8>,
+    /// Where its ants stand after moving.
+    cells: Bits,
+    next_id: u32,
+}
+
+/// The referee's view of a position.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct State {
+    pub ants: Vec<(u8, u8, usize)>,
+    pub food: Vec<Cell>,
+    pub hills: Vec<(u8, u8, usize)>,
+    pub hive: Vec<usize>,
+    pub scores: Vec<i64>,
+    pub visible: Vec<usize>,
+}
+
+impl Engine {
+    /// The opening position, without food. `homes` lists each seat's hills in the order of its ids.
+    pub fn new(map: &Map, homes: &[Vec<Cell>], max_turns: u32) -> Self {
+        let size = map.size;
+        let stand = |(listed, hill): (usize, &Hill)| StandingHill {
+            at: hill.at,
+            owner: hill.owner,
+            stamp: 0,
+            listed,
+        };
+        let mut hills: Vec<_> = map.hills.iter().enumerate().map(stand).collect();
+        hills.sort_by_key(|hill| hill.at);
+        let colony = |seat| Colony {
+            ants: Vec::new(),
+            orders: Vec::new(),
+            hive: 0,
+            score: homes[0].len() as i64,
+            sight: Bits::new(size),
+            known_water: Bits::new(size),
+            water_json: Vec::new(),
+            labels: labels(size, homes, seat),
+            cells: Bits::new(size),
+            next_id: 0,
+        };
+        let mut engine = Engine {
+            size,
+            water: map.water.clone(),
+            food: Bits::new(size),
+            food_count: 0,
+            ants: Bits::new(size),
+            occupant: Grid::new(size, Occupant::default()),
+            hills,
+            colonies: (0..map.players).map(colony).collect(),
+            dominance: Dominance::default(),
+            turn: 0,
+            max_turns,
+            ranges: Ranges::new(size),
+            fallen: Bits::new(size),
+            fighters: Vec::new(),
+        };
+        for (seat, home) in homes.iter().enumerate() {
+            home.iter().for_each(|&at| engine.hatch(seat, at));
+        }
+        engine.muster();
+        engine.look();
+        engine
+    }
+
+    /// Turns played so far.
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    /// A seat's ants, row-major.
+    pub fn ants(&self, seat: usize) -> &[Ant] {
+        &self.colonies[seat].ants
+    }
+
+    /// Sets this turn's orders for a seat, one for each of its ants.
+    pub fn command(&mut self, seat: usize, orders: &[Order]) {
+        let kept = &mut self.colonies[seat].orders;
+        kept.clear();
+        kept.extend_from_slice(orders);
+    }
+
+    /// Puts food on land that is free of ants and food, and says whether it could.
+    pub fn drop_food(&mut self, at: Cell) -> bool {
+        let free = !(self.water.contains(at) || self.ants.contains(at) || self.food.contains(at));
+        if free {
+            self.food.insert(at);
+            self.food_count += 1;
+        }
+        free
+    }
+
+    /// Plays one turn. `supply` drops the new food.
+    pub fn advance<T>(&mut self, supply: impl FnOnce(&mut Self) -> T) -> T {
+        self.turn += 1;
+        self.march();
+        self.fight();
+        let besieged = self.hills.iter().filter(|hill| self.fallen.contains(hill.at));
+        let stalled = self.dominance.is_stalled_by(besieged.map(|hill| hill.owner));
+        self.raze();
+        self.spawn();
+        self.muster();
+        self.gather();
+        let supplied = supply(self);
+        self.dominance.track(self.dominant(), stalled);
+        self.look();
+        supplied
+    }
+
+    pub fn state(&self) -> State {
+        let ant = |at: Cell| (at.row, at.col, usize::from(self.occupant[at].owner));
+        let hill = |hill: &StandingHill| (hill.at.row, hill.at.col, hill.owner);
+        let colonies = || self.colonies.iter();
+        State {
+            ants: self.ants.cells().into_iter().map(ant).collect(),
+            food: self.food.cells(),
+            hills: self.hills.iter().map(hill).collect(),
+            hive: colonies().map(|colony| colony.hive).collect(),
+            scores: colonies().map(|colony| colony.score).collect(),
+            visible: colonies().map(|colony| colony.sight.count()).collect(),
+        }
+    }
+
+    /// Blocking and movement. Until `muster`, colonies still list their dead.
+    fn march(&mut self) {
+        self.ants.clear();
+        self.fallen.clear();
+        for (owner, colony) in (0..).zip(&mut self.colonies) {
+            colony.cells.clear();
+            colony.orders.resize(colony.ants.len(), Order::Stay);
+            for (ant, order) in colony.ants.iter_mut().zip(colony.orders.drain(..)) {
+                let target = self.size.step(ant.at, order.offset());
+                let blocked = self.water.contains(target) | self.food.contains(target);
+                ant.at = if blocked { ant.at } else { target };
+                if self.ants.contains(ant.at) || self.fallen.contains(ant.at) {
+                    self.ants.remove(ant.at);
+                    self.fallen.insert(ant.at);
+                } else {
+                    self.ants.insert(ant.at);
+                    colony.cells.insert(ant.at);
+                    self.occupant[ant.at] = Occupant { owner, load: 0, id: ant.id };
+                }
+            }
+        }
+    }
+
+    fn fight(&mut self) {
+        let mut fighters = std::mem::take(&mut self.fighters);
+        for colony in &self.colonies {
+            for ant in &colony.ants {
+                if self.ranges.in_battle(ant.at, &self.ants, &colony.cells)
+                    && self.ants.contains(ant.at)
+                {
+                    fighters.push(ant.at);
+                }
+            }
+        }
+        for &at in &fighters {
+            self.occupant[at].load = self.foes(at).count() as u8;
+        }
+        fighters.retain(|&at| self.foes(at).any(|foe| foe.load <= self.occupant[at].load));
+        for at in fighters.drain(..) {
+            self.ants.remove(at);
+            self.fallen.insert(at);
+        }
+        self.fighters = fighters;
+    }
+
+    fn foes(&self, of: Cell) -> impl Iterator<Item = Occupant> {
+        let near = self.ranges.attack_cells(of).filter(|&at| self.ants.contains(at));
+        near.map(|at| self.occupant[at]).filter(move |other| other.owner != self.occupant[of].owner)
+    }
+
+    fn raze(&mut self) {
+        self.hills.retain_mut(|hill| {
+            if !self.ants.contains(hill.at) {
+                return true;
+            }
+            let visitor = usize::from(self.occupant[hill.at].owner);
+            if visitor == hill.owner {
+                hill.stamp = self.turn;
+                return true;
+            }
+            self.colonies[visitor].score += 2;
+            self.colonies[hill.owner].score -= 1;
+            self.dominance.restart();
+            false
+        });
+    }
+
+    fn spawn(&mut self) {
+        for seat in 0..self.colonies.len() {
+            while self.colonies[seat].hive > 0 {
+                let own = self.hills.iter_mut().filter(|hill| hill.owner == seat);
+                let free = own.filter(|hill| !self.ants.contains(hill.at));
+                let Some(stalest) = free.min_by_key(|hill| (hill.stamp, hill.listed)) else {
+                    break;
+                };
+                stalest.stamp = self.turn;
+                let at = stalest.at;
+                self.colonies[seat].hive -= 1;
+                self.hatch(seat, at);
+            }
+        }
+    }
+
+    fn hatch(&mut self, seat: usize, at: Cell) {
+        let id = self.colonies[seat].next_id;
+        self.colonies[seat].next_id += 1;
+        self.ants.insert(at);
+        self.occupant[at] = Occupant { owner: seat as u8, load: 0, id };
+    }
+
+    /// Lists each colony's living ants. Reading them off the bitboard sorts them for free.
+    fn muster(&mut self) {
+        self.colonies.iter_mut().for_each(|colony| colony.ants.clear());
+        self.ants.each_within(&self.ants, |at| {
+            let Occupant { owner, id, .. } = self.occupant[at];
+            self.colonies[usize::from(owner)].ants.push(Ant { at, id });
+        });
+    }
+
+    fn gather(&mut self) {
+        for (seat, colony) in (0..).zip(&mut self.colonies) {
+            for ant in &colony.ants {
+                for at in self.size.neighbours(ant.at) {
+                    if self.food.contains(at) {
+                        let rival = |&near: &Cell| {
+                            self.ants.contains(near) && self.occupant[near].owner != seat
+                        };
+                        let contested = self.size.neighbours(at).iter().any(rival);
+                        colony.hive += usize::from(!contested);
+                        self.food.remove(at);
+                        self.food_count -= 1;
+                    }
+                }
+            }
+        }
+    }
+
+    fn look(&mut self) {
+        for colony in &mut self.colonies {
+            colony.sight.clear();
+            for ant in &colony.ants {
+                self.ranges.reveal(ant.at, &mut colony.sight);
+            }
+            if colony.known_water.absorb(&colony.sight, &self.water) {
+                colony.water_json.clear();
+            }
+        }
+    }
+}
+
+/// Numbers the seats by where their first hills lie from the observer's, so that seat numbers
+/// never show.
+fn labels(size: Size, homes: &[Vec<Cell>], observer: usize) -> Vec<u8> {
+    let first = |seat: usize| homes[seat].first().copied();
+    let offset = |seat| Some(size.offset(first(observer)?, first(seat)?));
+    let label = |seat| (0..homes.len()).filter(|&other| offset(other) < offset(seat)).count() as u8;
+    (0..homes.len()).map(label).collect()
+}

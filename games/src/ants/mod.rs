@@ -1,0 +1,160 @@
+//! Ants: colonies on a wrapping grid gather food, fight and raze hills, under fog.
+
+mod ending;
+mod engine;
+mod food;
+mod grid;
+pub mod map;
+mod observe;
+mod orders;
+mod ranges;
+pub mod script;
+
+pub use engine::{Ant, Engine, State};
+pub use grid::{Bits, Cell, Size};
+pub use orders::Order;
+
+use crate::{Game, GameError, Observation, Outcome, Play, Rejection, Rules, Setup};
+use food::Supply;
+use map::{Blueprint, Map};
+use serde::Deserialize;
+
+const DEFAULT_TURNS: u32 = 1000;
+/// Also keeps ids below 2^24, where they are exact as `f32`.
+const MAX_TURNS: u32 = 100_000;
+
+pub struct Ants;
+
+impl Game for Ants {
+    fn rules(&self) -> Rules<'_> {
+        Rules { name: "ants", version: 1, seats: map::PLAYERS, repairs: 0, strikes: Some(5) }
+    }
+
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
+        let map = match &setup.map {
+            Some(text) => Map::parse(text)?,
+            None => Blueprint::for_players(setup.seats).generate(setup.seed)?,
+        };
+        let symmetry = map.symmetry()?;
+        if map.players != setup.seats {
+            let (players, seats) = (map.players, setup.seats);
+            return Err(map::problem(format!(
+                "the map is for {players} players, not {seats}; give {players} agents or choose another map"
+            )));
+        }
+        let mut engine = Engine::new(&map, symmetry.homes(), turn_limit(setup.turns)?);
+        let dice = setup.seed.derive("food", &[]).dice();
+        let supply = Supply::open(&map, &symmetry, dice, &mut engine);
+        let setup = Setup { turns: Some(engine.max_turns), map: Some(map.to_source()), ..*setup };
+        Ok(Box::new(AntsPlay { setup, engine, supply, orders: Vec::new(), record: String::new() }))
+    }
+
+    fn read_observation(&self, json: String) -> Result<Observation, GameError> {
+        #[derive(Deserialize)]
+        struct Saved {
+            size: (u16, u16),
+            mine: Vec<(u8, u8)>,
+            ids: Option<Vec<u32>>,
+        }
+        let unusable = |why: String| {
+            GameError::Input(format!(
+                "this is no Ants observation: {why}; `agon inspect REPLAY --seat N` prints real ones"
+            ))
+        };
+        let Saved { size, mine, ids } =
+            serde_json::from_str(&json).map_err(|error| unusable(error.to_string()))?;
+        let ids = ids.unwrap_or_else(|| (0..mine.len() as u32).collect());
+        if ids.len() != mine.len() {
+            return Err(unusable(format!(
+                "it has {} `ids` for {} ants in `mine`",
+                ids.len(),
+                mine.len()
+            )));
+        }
+        let (rows, cols) = (usize::from(size.0), usize::from(size.1));
+        if rows.max(cols) > *map::SIDE.end() {
+            return Err(unusable(format!("no side of a board exceeds {}", map::SIDE.end())));
+        }
+        Ok(Observation { json, cells: rows * cols, ids })
+    }
+
+    fn check_alone(
+        &self,
+        view: &Observation,
+        orders: &str,
+    ) -> Result<Result<(), Rejection>, GameError> {
+        Ok(orders::read(orders, view.ids.len(), &mut Vec::new()))
+    }
+}
+
+fn turn_limit(turns: Option<u32>) -> Result<u32, GameError> {
+    match turns.unwrap_or(DEFAULT_TURNS) {
+        turns @ 1..=MAX_TURNS => Ok(turns),
+        turns => Err(GameError::Input(format!(
+            "a game of Ants cannot last {turns} turns; choose from 1 to {MAX_TURNS}"
+        ))),
+    }
+}
+
+struct AntsPlay {
+    setup: Setup,
+    engine: Engine,
+    supply: Supply,
+    orders: Vec<Order>,
+    record: String,
+}
+
+impl Play for AntsPlay {
+    fn setup(&self) -> Setup {
+        self.setup.clone()
+    }
+
+    fn cells(&self) -> usize {
+        self.engine.size.area()
+    }
+
+    fn to_move(&self, seat: usize) -> bool {
+        self.engine.is_alive(seat)
+    }
+
+    fn observe(&mut self, seat: usize, view: &mut Observation) -> Result<(), GameError> {
+        self.engine.observe(seat, view);
+        Ok(())
+    }
+
+    fn submit(&mut self, seat: usize, orders: &str) -> Result<Result<&str, Rejection>, GameError> {
+        let read = orders::read(orders, self.engine.ants(seat).len(), &mut self.orders);
+        Ok(read.map(|()| {
+            self.engine.command(seat, &self.orders);
+            self.record.clear();
+            self.record.extend(self.orders.iter().map(|order| order.letter()));
+            self.record.as_str()
+        }))
+    }
+
+    fn resubmit(&mut self, seat: usize, record: &str) -> Result<(), GameError> {
+        let ants = self.engine.ants(seat).len();
+        self.orders.clear();
+        self.orders.extend(record.bytes().map_while(Order::from_letter));
+        if record.len() != ants || self.orders.len() != ants {
+            return Err(GameError::Input(format!(
+                "its orders are not one move for each of its {ants} ants"
+            )));
+        }
+        self.engine.command(seat, &self.orders);
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<(), GameError> {
+        self.engine.advance(|engine| self.supply.feed(engine));
+        Ok(())
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.engine.outcome()
+    }
+
+    fn state(&mut self) -> Result<String, GameError> {
+        Ok(serde_json::to_string(&self.engine.state()).expect("a state is plain data"))
+    }
+}

@@ -1,0 +1,120 @@
+//! What a match needs from a game.
+//!
+//! Only plain data crosses these traits and every call that does work can fail, so a game can
+//! live in a sandbox of its own.
+
+use crate::Seed;
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+/// A game's rules, with no match under way.
+pub trait Game: Send + Sync {
+    fn rules(&self) -> Rules<'_>;
+
+    /// The opening position. The same setup always gives the same play.
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError>;
+
+    /// Reads an observation that was saved, so that its turn can be run alone.
+    fn read_observation(&self, json: String) -> Result<Observation, GameError>;
+
+    /// Checks orders as far as that observation alone allows.
+    fn check_alone(
+        &self,
+        view: &Observation,
+        orders: &str,
+    ) -> Result<Result<(), Rejection>, GameError>;
+}
+
+/// One match's position. Seats that are to move answer in any order; then the game advances.
+pub trait Play: Send {
+    /// The setup with its defaults filled in, as a replay stores it.
+    fn setup(&self) -> Setup;
+
+    /// The board's size, which scales a class's limits.
+    fn cells(&self) -> usize;
+
+    /// Whether `seat` is asked for orders this turn.
+    fn to_move(&self, seat: usize) -> bool;
+
+    /// Overwrites `view` with what `seat` knows. Other seats' orders for this turn never show.
+    fn observe(&mut self, seat: usize, view: &mut Observation) -> Result<(), GameError>;
+
+    /// Checks an agent's JSON orders. Legal ones are kept for this turn and returned in the
+    /// compact form that replays store.
+    fn submit(&mut self, seat: usize, orders: &str) -> Result<Result<&str, Rejection>, GameError>;
+
+    /// Keeps orders that [`Play::submit`] once returned. They come from a file, so they are checked.
+    fn resubmit(&mut self, seat: usize, record: &str) -> Result<(), GameError>;
+
+    /// Resolves the turn. A seat that is to move and has no orders plays the game's fallback.
+    fn advance(&mut self) -> Result<(), GameError>;
+
+    /// The result, once the game is over.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The referee's view, as one JSON object.
+    fn state(&mut self) -> Result<String, GameError>;
+}
+
+/// The facts that a match needs before play.
+#[derive(Clone, Debug)]
+pub struct Rules<'a> {
+    pub name: &'a str,
+    /// Rises whenever the same setup and orders would play out differently.
+    pub version: u32,
+    pub seats: RangeInclusive<usize>,
+    /// Further calls in the same turn for a seat whose answer was unreadable or illegal.
+    pub repairs: u32,
+    /// The fallback that forfeits a seat, or `None` if no number of them does.
+    pub strikes: Option<u32>,
+}
+
+/// Everything that decides the opening position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub seats: usize,
+    pub seed: Seed,
+    /// The turn limit, or `None` for the game's own.
+    pub turns: Option<u32>,
+    /// A map file's text, or `None` for a board made from the seed.
+    pub map: Option<String>,
+}
+
+/// What one seat is shown on one turn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observation {
+    /// One JSON object, on one line.
+    pub json: String,
+    /// The board's size, which scales the memory cap.
+    pub cells: usize,
+    /// The seat's own pieces, in the order of their `ant_memory` rows.
+    pub ids: Vec<u32>,
+}
+
+/// How a game ended, by seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub end: String,
+    pub scores: Vec<i64>,
+    pub ranks: Vec<usize>,
+}
+
+/// Why orders are illegal: one sentence for each fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rejection(pub Vec<String>);
+
+/// A failure that is no seat's fault.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GameError {
+    #[error("{}{problem}", .line.map_or(String::new(), |line| format!("line {line}: ")))]
+    Map { line: Option<usize>, problem: String },
+    /// A setup, script, observation or recorded order that the game cannot use.
+    #[error("{0}")]
+    Input(String),
+}
+
+/// For each key, one more than the number of strictly greater keys. Ties stay ties.
+pub fn rank_by<K: PartialOrd>(keys: &[K]) -> Vec<usize> {
+    let rank = |key| 1 + keys.iter().filter(|other| *other > key).count();
+    keys.iter().map(rank).collect()
+}
