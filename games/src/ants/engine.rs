@@ -5,7 +5,7 @@ use super::grid::{Bits, Cell, Grid, Size};
 use super::map::{Hill, Map};
 use super::orders::Order;
 use super::ranges::Ranges;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A game of Ants, less its food supply.
 pub struct Engine {
@@ -72,7 +72,7 @@ pub(super) struct Colony {
 }
 
 /// The referee's view of a position.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub ants: Vec<(u8, u8, usize)>,
     pub food: Vec<Cell>,

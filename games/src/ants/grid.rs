@@ -1,11 +1,11 @@
 //! The wrapping board: its cells, and sets of them as bitboards.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
 /// A place on the board. Cells sort row-major.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub struct Cell {
     pub row: u8,
     pub col: u8,

@@ -1,7 +1,7 @@
 //! Games whose moves and food are written out, for checking the rules.
 
 use super::map::Map;
-use super::{Cell, Engine, Order, State, turn_limit};
+use super::{Cell, Engine, Order, turn_limit};
 use crate::GameError;
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +39,8 @@ pub struct Finish {
 }
 
 impl Script {
-    /// Plays until the game or the script ends, showing `each` the state after every turn.
-    pub fn play(&self, mut each: impl FnMut(State)) -> Result<Finish, GameError> {
+    /// Plays until the game or the script ends, showing `each` the position after every turn.
+    pub fn play(&self, mut each: impl FnMut(&Engine)) -> Result<Finish, GameError> {
         let source = self.map.as_str().map_or_else(|| self.map.to_string(), str::to_owned);
         let map = Map::parse(&source).map_err(|error| GameError::Input(format!("map: {error}")))?;
         let mut engine = Engine::new(&map, &map.listed_homes(), turn_limit(self.max_turns)?);
@@ -54,7 +54,7 @@ impl Script {
             command_all(&mut engine, &turn.moves).map_err(|why| within("moves", why))?;
             let fed = engine.advance(|engine| drop_all(engine, &turn.new_food));
             fed.map_err(|why| within("new_food", why))?;
-            each(engine.state());
+            each(&engine);
             if engine.outcome().is_some() {
                 break;
             }

@@ -34,11 +34,11 @@ fn every_trace_reproduces_state_for_state() {
         .unwrap();
         let trace: Value = serde_json::from_str(&text).unwrap();
         let mut turns = trace["turns"].as_array().unwrap().iter().enumerate();
-        let finish = serde_json::from_str::<Script>(&text).unwrap().play(|state| {
+        let finish = serde_json::from_str::<Script>(&text).unwrap().play(|engine| {
             let (index, turn) = turns.next().unwrap();
             let mut expected = turn["after"].clone();
             expected["visible"] = turn["visible"].clone();
-            assert_eq!(json!(state), expected, "{path:?}, turns[{index}]");
+            assert_eq!(json!(engine.state()), expected, "{path:?}, turns[{index}]");
         });
         let end = match trace["end"]["reason"].as_str().unwrap() {
             "food not being gathered" => "idle_food".to_owned(),

@@ -32,7 +32,7 @@ fn orders_are_one_letter_for_each_ant() {
 fn script(symbols: &[(usize, usize, char)], players: usize, turns: Value) -> Result<Value, String> {
     let script =
         json!({"map": text_map(16, 32, players, symbols), "max_turns": 400, "turns": turns});
-    let finish = serde_json::from_value::<Script>(script).unwrap().play(drop);
+    let finish = serde_json::from_value::<Script>(script).unwrap().play(|_| ());
     finish.map(|finish| json!(finish)).map_err(|error| error.to_string())
 }
 

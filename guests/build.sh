@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Builds the pinned guests into the folder given, the same bytes from any checkout.
+set -euo pipefail
+out=$(realpath "$1")
+cd "$(dirname "$0")/.."
+
+rust=1.95.0
+if [[ $(rustc --version) != "rustc $rust "* ]]; then
+  echo "error: the guests are built with Rust $rust; run: rustup override set $rust" >&2
+  exit 1
+fi
+for target in wasm32-wasip2 wasm32-unknown-unknown; do
+  [[ -d $(rustc --print target-libdir --target $target) ]] || rustup target add $target
+done
+
+cargo fetch --locked
+# Panic messages quote source paths, which must not depend on the machine.
+flags=(-Ctarget-feature=+simd128)
+for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
+  flags+=("--remap-path-prefix=$registry=/crates")
+done
+flags+=("--remap-path-prefix=$PWD=/agon")
+flags+=("--remap-path-prefix=$(rustc --print sysroot)/lib/rustlib/src/rust=/rustc/$(rustc -vV | sed -n 's/^commit-hash: //p')")
+CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f'; echo "${flags[*]}")
+export CARGO_ENCODED_RUSTFLAGS
+
+built=${CARGO_TARGET_DIR:-target}
+cargo build --locked --profile guest --target wasm32-unknown-unknown -p agon-jq
+cp "$built/wasm32-unknown-unknown/guest/agon_jq.wasm" "$out/jq.wasm"
+cargo build --locked --profile guest --target wasm32-wasip2 \
+  -p random -p forager -p raider -p scent -p drifter -p rogue
+for name in random forager raider scent drifter rogue rogue-main; do
+  cp "$built/wasm32-wasip2/guest/$name.wasm" "$out/"
+done
+
+cd "$out"
+chmod 644 ./*.wasm
+LC_ALL=C shasum -a 256 -- *.wasm | LC_ALL=C sort -k 2 > SHA256SUMS
