@@ -1,0 +1,129 @@
+//! The `agon` command: arguments and printing.
+
+mod board;
+mod call;
+mod demo;
+mod inspect;
+mod map;
+mod npy;
+mod options;
+mod output;
+mod play;
+mod progress;
+mod schema;
+mod script;
+mod summary;
+mod verify;
+
+use agon_runtime::{Error, Problem, printable};
+use clap::{Parser, Subcommand};
+use output::Output;
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+/// An arena for untrusted game-playing agents.
+#[derive(Parser)]
+#[command(
+    name = "agon",
+    version,
+    after_help = "An AGENT is a manifest, a folder that holds agent.yaml, or builtin:NAME \
+                  (random, forager, raider, scent).\nStart with: agon demo"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON value
+    #[arg(long, global = true)]
+    json: bool,
+    /// Threads for compiling and for seats that think slowly [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a match between built-in agents and show the outcome
+    Demo(demo::Arguments),
+    /// Play one match
+    Match(play::Arguments),
+    /// Check a replay against the rules, and against its agents if they are given
+    Verify(verify::Arguments),
+    /// Print a replay's states, or one seat's observations, as JSON lines
+    Inspect(inspect::Arguments),
+    /// Play scripted moves and print each state
+    Script(script::Arguments),
+    /// Run one turn of an agent and show its inputs, outputs and log
+    Call(call::Arguments),
+    /// Make, check or show an Ants map
+    #[command(subcommand)]
+    Map(map::Arguments),
+    /// Print a JSON Schema for editors
+    Schema(schema::Arguments),
+}
+
+/// How a command ended, if nothing stopped it.
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Done,
+    CheckFailed,
+}
+
+/// Runs the command line. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments = Arguments::parse_from(arguments);
+    trace_if_asked();
+    let error = match dispatch(arguments) {
+        Ok(Status::Done) => return ExitCode::SUCCESS,
+        Ok(Status::CheckFailed) => return ExitCode::from(1),
+        Err(error) => error,
+    };
+    let code = match (error.downcast_ref(), error.downcast_ref::<std::io::Error>()) {
+        // As in `agon inspect REPLAY | head`.
+        (_, Some(io)) if io.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        (Some(Error::Difference(_)), _) => 1,
+        (Some(Error::Host(_)), _) | (_, Some(_)) => 3,
+        _ => 2,
+    };
+    // A problem has several lines, and has made each of them safe itself.
+    let is_problem = error.is::<Problem>() || matches!(error.downcast_ref(), Some(Error::Input(_)));
+    let message =
+        if is_problem { error.root_cause().to_string() } else { printable(&format!("{error:#}")) };
+    _ = writeln!(std::io::stderr(), "error: {message}");
+    ExitCode::from(code)
+}
+
+fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
+    if let Some(threads) = arguments.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    let mut out = Output::new(arguments.json);
+    let status = match arguments.command {
+        Command::Demo(arguments) => demo::run(arguments, &mut out),
+        Command::Match(arguments) => play::run(arguments, &mut out),
+        Command::Verify(arguments) => verify::run(arguments, &mut out),
+        Command::Inspect(arguments) => inspect::run(arguments, &mut out),
+        Command::Script(arguments) => script::run(arguments, &mut out),
+        Command::Call(arguments) => call::run(arguments, &mut out),
+        Command::Map(arguments) => map::run(arguments, &mut out),
+        Command::Schema(arguments) => schema::run(arguments, &mut out),
+    }?;
+    out.flush()?;
+    Ok(status)
+}
+
+/// `AGON_TRACE=info`, `debug` or `trace` prints each span's time on stderr.
+fn trace_if_asked() {
+    if let Some(level) =
+        std::env::var("AGON_TRACE").ok().and_then(|level| level.parse::<tracing::Level>().ok())
+    {
+        use tracing_subscriber::prelude::*;
+        let spans = tracing_subscriber::fmt::layer()
+            .with_span_events(tracing_subscriber::fmt::format::FmtSpan::CLOSE);
+        let ours = tracing_subscriber::filter::Targets::new().with_target("agon", level);
+        _ = tracing_subscriber::registry()
+            .with(spans.with_writer(std::io::stderr))
+            .with(ours)
+            .try_init();
+    }
+}

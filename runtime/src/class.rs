@@ -1,0 +1,155 @@
+//! Classes, and the limits that they come to on one board.
+
+use crate::error::suggest;
+use crate::yaml::{self, Source};
+use crate::{Problem, files};
+use agon_games::Observation;
+use bytesize::ByteSize;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+/// The virtual clock's rate.
+pub const FUEL_PER_MS: u64 = 14_000_000;
+/// On larger boards, fuel, deadline and RAM grow in proportion.
+const USUAL_CELLS: u64 = 16_384;
+/// What 32-bit wasm can address.
+pub const MAX_RAM: u64 = 1 << 32;
+/// Packed values have 32-bit lengths, and JSON can grow fivefold when it is packed.
+const MAX_MEMORY: u64 = 256 << 20;
+
+/// Classes by name.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(title = "Agon classes")]
+pub struct Classes(IndexMap<String, Class>);
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    #[serde(skip)]
+    pub name: String,
+    /// The component and the manifest together.
+    pub size: Size,
+    /// For each turn, shared by the adapters and the agent.
+    pub fuel: u64,
+    /// For the first turn, if that is different.
+    pub first_turn_fuel: Option<u64>,
+    /// CPU time for each turn. A backstop for code that is slow for its fuel.
+    pub deadline_ms: u64,
+    /// All of a component's memories and tables.
+    pub ram: Size,
+    /// The cap on `memory` and `ant_memory` together. Omitted: none may be kept.
+    #[serde(default)]
+    pub memory: MemoryCap,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct MemoryCap {
+    pub base: Size,
+    /// For each cell of the board.
+    pub per_cell: Size,
+    /// For each of the seat's own ants.
+    pub per_ant: Size,
+}
+
+/// A number of bytes, with a unit such as KiB or MiB if you like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Amount")]
+pub struct Size(pub u64);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a size is a number of bytes, such as 4096 or 4 KiB")]
+enum Amount {
+    Bytes(u64),
+    WithUnit(String),
+}
+
+impl TryFrom<Amount> for Size {
+    type Error = String;
+
+    fn try_from(amount: Amount) -> Result<Self, String> {
+        match amount {
+            Amount::Bytes(bytes) => Ok(Size(bytes)),
+            Amount::WithUnit(text) => match text.parse() {
+                Ok(ByteSize(bytes)) => Ok(Size(bytes)),
+                Err(_) => {
+                    Err(format!("`{text:.40}` is no size; write one such as 4096, 4 KiB or 64 MiB"))
+                }
+            },
+        }
+    }
+}
+
+impl Default for Classes {
+    fn default() -> Self {
+        let text = include_str!("../../manifests/classes.yaml").to_owned();
+        Source { name: "classes.yaml".to_owned(), text }
+            .parse()
+            .expect("the built-in classes are tested")
+    }
+}
+
+impl Classes {
+    pub fn read(path: &Path) -> Result<Classes, Problem> {
+        Source { name: path.display().to_string(), text: files::read_text(path, yaml::MAX_SIZE)? }
+            .parse()
+    }
+
+    pub fn get(&self, name: &str) -> Result<Class, Problem> {
+        match self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((name, class)) => Ok(Class { name: name.clone(), ..class.clone() }),
+            None => Err(Problem::new(
+                name,
+                "there is no such class",
+                suggest(name, self.0.keys().map(String::as_str)),
+            )),
+        }
+    }
+}
+
+impl Class {
+    pub fn limits(&self, cells: usize) -> Limits {
+        let scale = |usual: u64| {
+            let scaled = u128::from(usual) * u128::from(USUAL_CELLS.max(cells as u64))
+                / u128::from(USUAL_CELLS);
+            u64::try_from(scaled).unwrap_or(u64::MAX)
+        };
+        Limits {
+            size: self.size.0,
+            fuel: scale(self.fuel),
+            first_turn_fuel: scale(self.first_turn_fuel.unwrap_or(self.fuel)),
+            deadline_ms: scale(self.deadline_ms),
+            ram: scale(self.ram.0).min(MAX_RAM),
+            memory: self.memory,
+        }
+    }
+}
+
+/// What each seat of one match may use.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub size: u64,
+    pub fuel: u64,
+    pub first_turn_fuel: u64,
+    pub deadline_ms: u64,
+    pub ram: u64,
+    pub memory: MemoryCap,
+}
+
+impl Limits {
+    /// Turns count from 1.
+    pub fn fuel_on(&self, turn: u32) -> u64 {
+        if turn == 1 { self.first_turn_fuel } else { self.fuel }
+    }
+
+    /// The bytes that a seat with this view may keep.
+    pub fn memory_cap(&self, view: &Observation) -> usize {
+        let MemoryCap { base, per_cell, per_ant } = self.memory;
+        let parts = [(base, 1), (per_cell, view.cells), (per_ant, view.ids.len())];
+        let total: u128 =
+            parts.iter().map(|&(size, count)| u128::from(size.0) * count as u128).sum();
+        total.min(MAX_MEMORY.into()) as usize
+    }
+}

@@ -1,0 +1,103 @@
+//! Failures that stop a command. An agent's failures do not: see `fault`.
+
+use agon_games::GameError;
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use std::fmt;
+use std::ops::Range;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Something that the user gave cannot be used.
+    #[error(transparent)]
+    Input(Box<Problem>),
+    #[error(transparent)]
+    Game(#[from] GameError),
+    /// A replay parts from the rules, or from the agents that are said to have played it.
+    #[error("{0}")]
+    Difference(String),
+    /// The machine let us down. No seat is to blame.
+    #[error("the host failed: {0}")]
+    Host(String),
+}
+
+impl Error {
+    pub(crate) fn host(cause: impl fmt::Display) -> Error {
+        Error::Host(format!("{cause:#}"))
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Error::Input(Box::new(problem))
+    }
+}
+
+/// Bad input: where it is, what is wrong, and what to do.
+#[derive(Debug)]
+pub struct Problem {
+    pub file: String,
+    pub cause: String,
+    pub help: String,
+    /// The file's text, and the bytes at fault.
+    pub excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Problem {
+    pub fn new(
+        file: impl fmt::Display,
+        cause: impl fmt::Display,
+        help: impl fmt::Display,
+    ) -> Problem {
+        Problem {
+            file: file.to_string(),
+            cause: cause.to_string(),
+            help: help.to_string(),
+            excerpt: None,
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [file, cause, help] = [&self.file, &self.cause, &self.help].map(|text| printable(text));
+        let Some((text, span)) = &self.excerpt else {
+            return write!(f, "{file}: {cause}\nhelp: {help}");
+        };
+        let snippet = Snippet::source(text)
+            .path(&file)
+            .annotation(AnnotationKind::Primary.span(span.clone()));
+        let report = Level::ERROR
+            .no_name()
+            .primary_title(&cause)
+            .element(snippet)
+            .element(Level::HELP.message(&help));
+        f.write_str(&Renderer::plain().render(&[report]))
+    }
+}
+
+/// Text from a user or an agent, made safe for one line of a terminal.
+pub fn printable(text: &str) -> String {
+    // `escape_debug` knows every unprintable character, but escapes these three as well.
+    let mut shown = String::new();
+    for part in text.split_inclusive(['"', '\'', '\\']) {
+        let plain = part.trim_end_matches(['"', '\'', '\\']);
+        shown.extend(plain.escape_debug());
+        shown.push_str(&part[plain.len()..]);
+    }
+    shown
+}
+
+/// Advice on a name that is not among `known`.
+pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known = Vec::from_iter(known);
+    let given: String = given.to_lowercase().chars().take(64).collect();
+    let nearest = known.iter().map(|name| (strsim::osa_distance(&given, name), name)).min();
+    match nearest.filter(|(distance, name)| *distance <= name.len().div_ceil(3)) {
+        Some((_, name)) => format!("did you mean `{name}`?"),
+        None => format!("choose from: {}", known.join(", ")),
+    }
+}

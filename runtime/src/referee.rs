@@ -1,0 +1,303 @@
+//! A match as a state machine: it says which seats it waits for, takes their answers in any order,
+//! and advances. It runs no agent, so anything can drive it, at any pace.
+
+use crate::replay::{Digester, Entrant, Header, Replay, Slot, Standing, Summary};
+use crate::{Class, Fault, Label, Limits, Problem, Result, Sandbox, Stage};
+use agon_games::{Game, GameError, Observation, Play, Setup, rank_by};
+
+/// The conditions that every seat plays under.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub class: Class,
+    /// Exactly this much for each turn, in place of the class's.
+    pub fuel: Option<u64>,
+    pub deadline_ms: Option<u64>,
+    /// The fallback that forfeits a seat, in place of the game's.
+    pub strikes: Option<u32>,
+}
+
+impl Terms {
+    pub fn of(class: Class) -> Terms {
+        Terms { class, fuel: None, deadline_ms: None, strikes: None }
+    }
+
+    pub fn limits(&self, cells: usize) -> Limits {
+        let class = self.class.limits(cells);
+        Limits {
+            fuel: self.fuel.unwrap_or(class.fuel),
+            first_turn_fuel: self.fuel.unwrap_or(class.first_turn_fuel),
+            deadline_ms: self.deadline_ms.unwrap_or(class.deadline_ms),
+            ..class
+        }
+    }
+}
+
+/// Orders as JSON, not yet judged, and the fuel that they took.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    pub orders: String,
+    pub fuel: u64,
+}
+
+/// What became of an answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Stood,
+    /// The seat is waited for again, and its observation now lists the faults under `rejected`.
+    Repair(Fault),
+    Fallback(Fault),
+}
+
+impl Verdict {
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Verdict::Stood => None,
+            Verdict::Repair(fault) | Verdict::Fallback(fault) => Some(fault),
+        }
+    }
+}
+
+pub struct Match {
+    play: Box<dyn Play>,
+    header: Header,
+    repairs: u32,
+    /// Turns count from 1.
+    turn: u32,
+    seats: Vec<Place>,
+    /// Every finished turn's slots.
+    record: Vec<u8>,
+    digest: Digester,
+    end: Option<agon_games::Outcome>,
+}
+
+#[derive(Default)]
+struct Place {
+    waiting: bool,
+    /// This turn's slot, encoded. Empty until it is settled, and for a seat that is not to move.
+    slot: Vec<u8>,
+    repairs: u32,
+    rejected: Vec<String>,
+    strikes: u32,
+    standing: Standing,
+}
+
+impl Match {
+    pub fn new(
+        game: &dyn Game,
+        setup: &Setup,
+        terms: &Terms,
+        entrants: Vec<Entrant>,
+    ) -> Result<Match> {
+        let (rules, play) = (game.rules(), start(game, setup, entrants.len())?);
+        let header = Header {
+            game: rules.name.to_owned(),
+            rules: rules.version,
+            metering: Sandbox::metering_id(),
+            class: terms.class.name.clone(),
+            limits: terms.limits(play.cells()),
+            strikes: terms.strikes.or(rules.strikes),
+            setup: play.setup(),
+            entrants,
+        };
+        Ok(Match::begin(game, play, header))
+    }
+
+    /// The opening position of a recorded match.
+    pub(crate) fn restart(game: &dyn Game, header: &Header) -> Result<Match> {
+        Ok(Match::begin(game, start(game, &header.setup, header.entrants.len())?, header.clone()))
+    }
+
+    fn begin(game: &dyn Game, play: Box<dyn Play>, header: Header) -> Match {
+        let seats = header.entrants.iter().map(|_| Place::default()).collect();
+        let digest = Digester::new(&header);
+        let mut opening = Match {
+            play,
+            header,
+            repairs: game.rules().repairs,
+            turn: 0,
+            seats,
+            record: Vec::new(),
+            digest,
+            end: None,
+        };
+        opening.open_turn();
+        opening
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The turn that is being played, counting from 1.
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.end.is_some()
+    }
+
+    /// The seats that have yet to answer on this turn.
+    pub fn waiting(&self) -> impl Iterator<Item = usize> {
+        (0..self.seats.len()).filter(|&seat| self.is_waiting_for(seat))
+    }
+
+    pub fn is_waiting_for(&self, seat: usize) -> bool {
+        self.seats.get(seat).is_some_and(|place| place.waiting)
+    }
+
+    /// Overwrites `view` with what a seat is to be sent, less its memory.
+    pub fn observe(&mut self, seat: usize, view: &mut Observation) -> Result<()> {
+        self.expect(seat)?;
+        self.play.observe(seat, view)?;
+        let rejected = &self.seats[seat].rejected;
+        if !rejected.is_empty() {
+            crate::seat::add_field(
+                &mut view.json,
+                "rejected",
+                &serde_json::json!(rejected).to_string(),
+            );
+        }
+        Ok(())
+    }
+
+    /// The referee's view, as one JSON object.
+    pub fn state(&mut self) -> Result<String> {
+        Ok(self.play.state()?)
+    }
+
+    /// Takes a seat's answer, or its failure to give one.
+    pub fn answer(&mut self, seat: usize, answer: Result<&Answer, &Fault>) -> Result<Verdict> {
+        self.expect(seat)?;
+        let place = &mut self.seats[seat];
+        let (fault, reasons) = match answer {
+            Err(fault) => (fault.clone(), vec![fault.cause.clone()]),
+            Ok(Answer { orders, fuel }) => match self.play.submit(seat, orders)? {
+                Ok(orders) => {
+                    place.settle(Slot::Orders { orders, fuel: *fuel, repairs: place.repairs });
+                    return Ok(Verdict::Stood);
+                }
+                Err(rejection) => (Fault::illegal(&rejection), rejection.0),
+            },
+        };
+        let unreadable = fault.label == Label::BadOutput
+            || fault.label == Label::AdapterError && fault.stage == Stage::OrdersAdapter;
+        if (unreadable || fault.label == Label::IllegalOrders) && place.repairs < self.repairs {
+            (place.repairs, place.rejected) = (place.repairs + 1, reasons);
+            return Ok(Verdict::Repair(fault));
+        }
+        place.settle(Slot::Fallback { label: fault.label, stage: fault.stage });
+        Ok(Verdict::Fallback(fault))
+    }
+
+    /// Takes a seat's slot from a replay.
+    pub(crate) fn restore(&mut self, seat: usize, slot: Slot) -> Result<(), GameError> {
+        match slot {
+            Slot::Orders { repairs, .. } if repairs > self.repairs => {
+                return Err(GameError::Input("it had more repairs than the rules allow".to_owned()));
+            }
+            Slot::Orders { orders, .. } => self.play.resubmit(seat, orders)?,
+            Slot::Fallback { label: Label::Forfeited, .. } => {
+                return Err(GameError::Input("it had not forfeited".to_owned()));
+            }
+            Slot::Fallback { .. } => {}
+        }
+        self.seats[seat].settle(slot);
+        Ok(())
+    }
+
+    /// How a seat's turn was settled, if it has been.
+    pub fn slot(&self, seat: usize) -> Option<Slot<'_>> {
+        Slot::split(&self.seats[seat].slot).map(|(slot, _)| slot)
+    }
+
+    /// Resolves the turn. Seats that have not answered play their fallback, labelled `missing`.
+    pub fn advance(&mut self) -> Result<()> {
+        if self.is_over() {
+            return Err(GameError::Input("the match is over".to_owned()).into());
+        }
+        // By seat and not by arrival, so that who answered first changes nothing.
+        for place in &mut self.seats {
+            if place.waiting {
+                place.settle(Slot::Fallback { label: Label::Missing, stage: Stage::Referee });
+            }
+            if let Some((slot, _)) = Slot::split(&place.slot) {
+                self.digest.add(slot);
+                place.standing.count(slot);
+                place.strikes += u32::from(matches!(slot, Slot::Fallback { .. }));
+            }
+            self.record.append(&mut place.slot);
+        }
+        self.play.advance()?;
+        self.open_turn();
+        Ok(())
+    }
+
+    /// The finished match, or `None` while it is not over.
+    pub fn into_replay(self) -> Option<Replay> {
+        let outcome = self.end?;
+        let keys: Vec<_> = self
+            .seats
+            .iter()
+            .zip(&outcome.ranks)
+            .map(|(place, &rank)| (!place.standing.forfeited, std::cmp::Reverse(rank)))
+            .collect();
+        let placed = self.seats.into_iter().zip(rank_by(&keys)).zip(outcome.scores);
+        let seats: Vec<_> = placed
+            .map(|((place, rank), score)| Standing { rank, score, ..place.standing })
+            .collect();
+        let summary = Summary {
+            turns: self.turn,
+            digest: self.digest.finish(&outcome.end, &seats),
+            end: outcome.end,
+            seats,
+        };
+        Some(Replay { header: self.header, summary, record: self.record })
+    }
+
+    fn open_turn(&mut self) {
+        self.end = self.play.outcome();
+        self.turn += u32::from(self.end.is_none());
+        for (seat, place) in self.seats.iter_mut().enumerate() {
+            place.standing.forfeited =
+                self.header.strikes.is_some_and(|strikes| place.strikes >= strikes);
+            place.waiting = self.end.is_none() && self.play.to_move(seat);
+            place.repairs = 0;
+            place.rejected.clear();
+            if place.waiting && place.standing.forfeited {
+                place.settle(Slot::Fallback { label: Label::Forfeited, stage: Stage::Referee });
+            }
+        }
+    }
+
+    fn expect(&self, seat: usize) -> Result<(), GameError> {
+        match self.is_waiting_for(seat) {
+            true => Ok(()),
+            false => Err(GameError::Input(format!(
+                "the match is not waiting for seat {seat} on turn {}",
+                self.turn
+            ))),
+        }
+    }
+}
+
+impl Place {
+    fn settle(&mut self, slot: Slot) {
+        self.waiting = false;
+        slot.write(&mut self.slot);
+    }
+}
+
+fn start(game: &dyn Game, setup: &Setup, entrants: usize) -> Result<Box<dyn Play>> {
+    let rules = game.rules();
+    if !rules.seats.contains(&entrants) || entrants != setup.seats {
+        let (fewest, most) = rules.seats.into_inner();
+        return Err(Problem::new(
+            rules.name,
+            format!("it cannot be played by {entrants}"),
+            format!("give from {fewest} to {most} agents, one for each seat"),
+        )
+        .into());
+    }
+    Ok(game.start(setup)?)
+}

@@ -1,0 +1,122 @@
+//! The record of a match. It holds no wall-clock time, log or memory.
+
+mod file;
+mod playback;
+
+pub use playback::{Playback, Step};
+
+use crate::{Label, Limits, Stage};
+use agon_games::Setup;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    pub header: Header,
+    pub summary: Summary,
+    /// Turn by turn, the slot of each seat that was to move. They stay encoded, at about a byte an order.
+    pub(crate) record: Vec<u8>,
+}
+
+/// What was settled before play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub game: String,
+    /// The version of the game's rules.
+    pub rules: u32,
+    pub metering: String,
+    pub class: String,
+    pub limits: Limits,
+    pub strikes: Option<u32>,
+    pub setup: Setup,
+    pub entrants: Vec<Entrant>,
+}
+
+/// Who held a seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    /// `None` for a seat that was not played by a sandboxed agent.
+    pub hash: Option<String>,
+}
+
+/// How it ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub turns: u32,
+    pub end: String,
+    pub digest: String,
+    pub seats: Vec<Standing>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub rank: usize,
+    pub score: i64,
+    /// Over the turns that stood.
+    pub fuel: u64,
+    /// The number of turns that stood.
+    pub generated: u32,
+    pub fallbacks: BTreeMap<Label, u32>,
+    pub forfeited: bool,
+}
+
+impl Standing {
+    pub(crate) fn count(&mut self, slot: Slot) {
+        match slot {
+            Slot::Orders { fuel, .. } => {
+                (self.generated, self.fuel) = (self.generated + 1, self.fuel.saturating_add(fuel))
+            }
+            Slot::Fallback { label, .. } => *self.fallbacks.entry(label).or_default() += 1,
+        }
+    }
+}
+
+/// One seat's part in one turn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Slot<'a> {
+    /// In the game's compact form. `repairs` counts the answers that were rejected first.
+    Orders { orders: &'a str, fuel: u64, repairs: u32 },
+    /// No fuel is kept for a failed call: where wasm stops, its count is not exact.
+    Fallback { label: Label, stage: Stage },
+}
+
+impl<'a> Slot<'a> {
+    pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
+        postcard::to_io(self, bytes).expect("a vector takes any slot");
+    }
+
+    pub(crate) fn split(bytes: &'a [u8]) -> Option<(Slot<'a>, &'a [u8])> {
+        postcard::take_from_bytes(bytes).ok()
+    }
+}
+
+/// Hashes the play alone: not fuel, labels, limits or names.
+pub(crate) struct Digester(Sha256);
+
+impl Digester {
+    pub fn new(header: &Header) -> Digester {
+        let opening = serde_json::to_vec(&(&header.game, header.rules, &header.setup))
+            .expect("a setup is plain data");
+        Digester(Sha256::new_with_prefix(opening))
+    }
+
+    pub fn add(&mut self, slot: Slot) {
+        match slot {
+            Slot::Orders { orders, .. } => {
+                self.0.update((orders.len() as u32).to_le_bytes());
+                self.0.update(orders);
+            }
+            Slot::Fallback { .. } => self.0.update(u32::MAX.to_le_bytes()),
+        }
+    }
+
+    pub fn finish(self, end: &str, seats: &[Standing]) -> String {
+        let result = serde_json::json!([
+            end,
+            Vec::from_iter(seats.iter().map(|seat| (seat.rank, seat.score)))
+        ]);
+        hex::encode(self.0.chain_update(result.to_string()).finalize())
+    }
+}

@@ -1,0 +1,79 @@
+//! Wasmtime's settings: what makes results repeat, and what makes a fresh instance cheap.
+
+use crate::class::MAX_RAM;
+use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig};
+
+/// As pinned in `Cargo.toml`.
+pub const WASMTIME: &str = "48.0.12";
+
+pub const MAX_MEMORIES: u32 = 8;
+pub const MAX_TABLES: u32 = 32;
+pub const MAX_TABLE_ELEMENTS: usize = 1 << 20;
+
+/// Eight times what the jq engine's own 1 MiB stack was measured to need, so that that one runs out
+/// first: the depth at which the native one does differs between machines.
+const WASM_STACK: usize = 4 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Allocator {
+    /// Reuses a few slots, at about 100 GiB of address space for each thread.
+    Pooled,
+    /// Maps only what a call uses. Several times slower for light agents.
+    OnDemand,
+}
+
+pub fn build(allocator: Allocator) -> wasmtime::Result<Engine> {
+    let mut config = Config::new();
+    config
+        .consume_fuel(true)
+        .cranelift_nan_canonicalization(true)
+        .relaxed_simd_deterministic(true)
+        .wasm_memory64(false)
+        .max_wasm_stack(WASM_STACK)
+        .async_stack_size(WASM_STACK + (1 << 20))
+        .generate_address_map(false)
+        .wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable);
+    // Only Windows needs it, and elsewhere registering it is much of the cost of loading code.
+    config.native_unwind_info(cfg!(windows));
+    match allocator {
+        Allocator::Pooled => config.allocation_strategy(pool()),
+        Allocator::OnDemand => config
+            .memory_reservation(0)
+            .memory_reservation_for_growth(32 << 20)
+            .memory_guard_size(1 << 16),
+    };
+    Engine::new(&config)
+}
+
+/// At most an agent and the jq engine are alive at once. The spare memory slots let each agent of a
+/// match keep its own, already mapped. No limit here is tighter than those that both allocators apply.
+fn pool() -> PoolingAllocationConfig {
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_memories(24)
+        .max_memory_size(MAX_RAM as usize)
+        .max_memories_per_module(MAX_MEMORIES)
+        .total_tables(MAX_TABLES + 1)
+        .max_tables_per_module(MAX_TABLES)
+        .table_elements(MAX_TABLE_ELEMENTS)
+        .total_stacks(4)
+        .max_core_instance_size(1 << 30)
+        .max_component_instance_size(1 << 30)
+        // Resetting pages through the kernel is most of a fresh instance's cost, and stops threads
+        // from scaling. Where Linux can say which pages are dirty, only those are rewritten.
+        .linear_memory_keep_resident(if PoolingAllocationConfig::is_pagemap_scan_available() {
+            32 << 20
+        } else {
+            2 << 20
+        })
+        .table_keep_resident(1 << 20)
+        .pagemap_scan(Enabled::Auto);
+    pool
+}
+
+#[test]
+fn the_version_is_the_pinned_one() {
+    assert!(
+        include_str!("../../../Cargo.toml")
+            .contains(&format!("wasmtime = {{ version = \"={WASMTIME}\""))
+    );
+}

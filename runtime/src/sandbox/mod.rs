@@ -1,0 +1,113 @@
+//! Running untrusted wasm: a fresh instance for each call, under fuel, a deadline and a RAM cap.
+
+mod cache;
+mod component;
+mod console;
+mod engine;
+mod jq;
+mod meter;
+mod ram;
+mod store;
+mod vetting;
+mod wasi;
+
+pub use component::{Program, Unfit, Value};
+pub use console::Log;
+pub use engine::Allocator;
+pub use jq::{Adapters, Snapshot};
+pub use meter::{Budget, Stop};
+
+use crate::{Error, Result, guests};
+use cache::{Cache, Spare};
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use store::Guest;
+use thread_local::ThreadLocal;
+use wasmtime::Engine;
+use wasmtime::component::Linker;
+
+/// How many agents' code each thread keeps mapped.
+const KEPT_AGENTS: usize = 32;
+
+/// None of these changes a result.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Where compiled code is kept between runs. It is run as it is, so only its owner may write there.
+    pub cache: Option<PathBuf>,
+    pub allocator: Allocator,
+}
+
+impl Default for Settings {
+    /// The cache is `AGON_CACHE`, or `agon` in the user's cache folder.
+    fn default() -> Self {
+        let chosen =
+            std::env::var_os("AGON_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        Settings {
+            cache: chosen.or_else(|| Some(dirs::cache_dir()?.join("agon"))),
+            allocator: Allocator::Pooled,
+        }
+    }
+}
+
+/// One serves a whole process, from any number of threads.
+pub struct Sandbox {
+    cache: Cache,
+    spare_jq: Spare,
+    allocator: Allocator,
+    /// Threads that share an engine or a pool slow each other down, so each has its own.
+    workers: ThreadLocal<Worker>,
+}
+
+struct Worker {
+    engine: Engine,
+    linker: Linker<Guest>,
+    /// The most recently linked first.
+    agents: RefCell<VecDeque<([u8; 32], Arc<component::Linked>)>>,
+    jq: OnceCell<jq::Linked>,
+}
+
+impl Worker {
+    fn new(allocator: Allocator) -> wasmtime::Result<Worker> {
+        let engine = engine::build(allocator)?;
+        Ok(Worker {
+            linker: wasi::linker(&engine)?,
+            engine,
+            agents: RefCell::default(),
+            jq: OnceCell::new(),
+        })
+    }
+}
+
+impl Sandbox {
+    /// Where address space is too short for a pool, as under `ulimit -v`, it allocates on demand.
+    pub fn new(settings: Settings) -> Result<Sandbox> {
+        let start = |allocator| Worker::new(allocator).map(|worker| (allocator, worker));
+        let (allocator, worker) = start(settings.allocator)
+            .or_else(|_| start(Allocator::OnDemand))
+            .map_err(Error::host)?;
+        let sandbox = Sandbox {
+            cache: Cache::new(settings.cache, &worker.engine),
+            spare_jq: Spare::new(),
+            allocator,
+            workers: ThreadLocal::new(),
+        };
+        sandbox.workers.get_or(|| worker);
+        Ok(sandbox)
+    }
+
+    /// Names everything that decides how much fuel a call burns.
+    pub fn metering_id() -> String {
+        format!(
+            "wasmtime-{}/costs-{}/jq-{:.16}",
+            engine::WASMTIME,
+            meter::COSTS_VERSION,
+            hex::encode(guests::JQ.hash())
+        )
+    }
+
+    fn worker(&self) -> Result<&Worker> {
+        self.workers.get_or_try(|| Worker::new(self.allocator)).map_err(Error::host)
+    }
+}

@@ -1,0 +1,112 @@
+//! What is checked about a component before it is called, the same under either allocator.
+
+use super::Unfit;
+use super::engine::{MAX_MEMORIES, MAX_TABLE_ELEMENTS, MAX_TABLES};
+use super::wasi;
+use std::borrow::Cow;
+use wasi_preview1_component_adapter_provider::{
+    WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME as PREVIEW_1, WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER,
+};
+use wasmparser::{Parser, Payload};
+use wasmtime::component::Component;
+
+const MAX_INSTANCES: usize = 256;
+/// Each function, global and import takes host memory in each instance, outside the RAM cap.
+const MAX_ENTITIES: usize = 4_000_000;
+
+const HOW_TO_BUILD: &str = "build for WASI, as with `--target wasm32-wasip2`, with a `main` or the `step` of wit/agent.wit";
+
+pub fn invalid(error: impl std::fmt::Display) -> Unfit {
+    let cause = format!("{error:#}").split_whitespace().collect::<Vec<_>>().join(" ");
+    Unfit {
+        cause: format!("the component cannot be used: {cause:.400}"),
+        help: HOW_TO_BUILD.to_owned(),
+    }
+}
+
+/// Reads the sections' headings. Returns how many core instances the component may make.
+pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
+    let is_module = Parser::is_core_wasm(wasm);
+    if !is_module && !Parser::is_component(wasm) {
+        return Err(invalid("it is not WebAssembly"));
+    }
+    let (mut entities, mut most, mut has_start) = (0, 1, false);
+    for payload in Parser::new(0).parse_all(wasm) {
+        match payload.map_err(invalid)? {
+            Payload::Version { .. } => entities = 0,
+            Payload::FunctionSection(section) => entities += section.count() as usize,
+            Payload::GlobalSection(section) => entities += section.count() as usize,
+            Payload::ExportSection(section) if is_module => {
+                has_start = section.into_iter().flatten().any(|export| export.name == "_start")
+            }
+            Payload::ImportSection(section) => {
+                for import in section.into_imports() {
+                    let import = import.map_err(invalid)?;
+                    if is_module && import.module != PREVIEW_1 {
+                        return Err(lacking(&format!("{}::{}", import.module, import.name)));
+                    }
+                    entities += 1;
+                }
+            }
+            _ => {}
+        }
+        most = most.max(entities);
+    }
+    if is_module && !has_start {
+        return Err(invalid("it is a core module that exports no `_start`"));
+    }
+    Ok(MAX_INSTANCES.min(MAX_ENTITIES / most))
+}
+
+/// Wraps a preview 1 module into a command component.
+pub fn as_component(wasm: &[u8]) -> wasmtime::Result<Cow<'_, [u8]>> {
+    if Parser::is_component(wasm) {
+        return Ok(wasm.into());
+    }
+    let encoder = wit_component::ComponentEncoder::default().module(wasm);
+    let wrapped = encoder.and_then(|encoder| {
+        encoder.adapter(PREVIEW_1, WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER)?.encode()
+    });
+    wrapped.map(Cow::from).map_err(|error| wasmtime::format_err!("{error:#}"))
+}
+
+pub fn check_resources(component: &Component) -> Result<(), Unfit> {
+    let fits = component.resources_required().is_some_and(|needs| {
+        needs.num_memories <= MAX_MEMORIES
+            && needs.num_tables <= MAX_TABLES
+            && needs.max_initial_table_size <= Some(MAX_TABLE_ELEMENTS as u64)
+    });
+    if fits {
+        return Ok(());
+    }
+    Err(Unfit {
+        cause: format!(
+            "a component may have {MAX_MEMORIES} memories and {MAX_TABLES} tables of {MAX_TABLE_ELEMENTS} elements, and this one needs more"
+        ),
+        help: "link it into fewer modules".to_owned(),
+    })
+}
+
+/// Names the import that linking failed on.
+pub fn unlinkable(component: &Component, error: &wasmtime::Error) -> Unfit {
+    let (message, kind) = (error.to_string(), component.component_type());
+    let mut imports = kind.imports(component.engine()).map(|(name, _)| name);
+    imports
+        .find(|name| message.contains(&format!("`{name}`")))
+        .map_or_else(|| invalid(error), lacking)
+}
+
+fn lacking(import: &str) -> Unfit {
+    let help = if import.starts_with("wasi:http") {
+        "agents have no network; with jco, add `--disable http --disable fetch-event`".to_owned()
+    } else {
+        format!(
+            "import only WASI: preview 1, or cli, clocks, filesystem, io, random and sockets from 0.2.0 to {}",
+            wasi::VERSION
+        )
+    };
+    Unfit {
+        cause: format!("the component imports `{import:.200}`, which Agon does not provide"),
+        help,
+    }
+}

@@ -1,0 +1,274 @@
+//! One attempt at one turn: observation, inputs, agent, outputs, orders.
+
+use super::outputs::{Outputs, read_field};
+use super::{Call, Seat, command, json};
+use crate::class::FUEL_PER_MS;
+use crate::manifest::{Bindings, Manifest, ORDERS};
+use crate::sandbox::{Adapters, Budget, Log, Stop, Value};
+use crate::{Answer, Fault, Label, Result, Sandbox, Stage};
+use agon_games::{Observation, Seed};
+use agon_values::{Number, Packer};
+use std::borrow::Cow;
+
+/// How much more than its memory cap a command's answer may be.
+const COMMAND_ANSWER: usize = 4 << 20;
+/// The same for all of a `step` agent's outputs, and for each adapter's value.
+const PORTS: usize = 16 << 20;
+
+pub struct Turn<'a> {
+    seat: &'a Seat,
+    manifest: &'a Manifest,
+    sandbox: &'a Sandbox,
+    view: &'a Observation,
+    seed: Seed,
+    memory_cap: usize,
+    budget: Budget,
+    stage: Stage,
+    recalled: Vec<(&'static str, Cow<'a, Value>)>,
+    jq: Option<Adapters>,
+    bindings: Bindings<'a>,
+    log: Log,
+    inputs: Vec<(String, Value)>,
+    outputs: Vec<(String, Value)>,
+}
+
+fn fault(label: Label) -> impl Fn(String) -> Stop {
+    move |cause| Stop::Fault(label, cause)
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(seat: &'a Seat, sandbox: &'a Sandbox, view: &'a Observation, turn: u32) -> Self {
+        let limits = &seat.limits;
+        Turn {
+            seat,
+            manifest: &seat.agent.manifest,
+            sandbox,
+            view,
+            seed: seat.seed.derive("seat", &[seat.number as u32, turn]),
+            memory_cap: limits.memory_cap(view),
+            budget: Budget::start(limits.fuel_on(turn), limits.deadline_ms, limits.ram),
+            stage: Stage::InputAdapter,
+            recalled: Vec::new(),
+            jq: None,
+            bindings: Bindings::default(),
+            log: Log::default(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+        }
+    }
+
+    pub fn play(mut self) -> Result<Call> {
+        let answer = match self.orders() {
+            Ok(orders) => Ok(Answer { orders, fuel: self.budget.burnt }),
+            Err(Stop::Fault(label, cause)) => Err(Fault::new(label, self.stage, cause)),
+            Err(Stop::Host(error)) => return Err(error),
+        };
+        Ok(Call { answer, log: self.log.into_text(), inputs: self.inputs, outputs: self.outputs })
+    }
+
+    fn orders(&mut self) -> Result<String, Stop> {
+        self.recalled = self
+            .seat
+            .memory
+            .recall(self.manifest, &self.view.ids, self.ram())
+            .map_err(fault(Label::MemoryTooLarge))?;
+        tracing::trace_span!("inputs").in_scope(|| self.make_inputs())?;
+
+        self.stage = Stage::Agent;
+        tracing::trace_span!("agent").in_scope(|| self.call_agent())?;
+        self.seat
+            .memory
+            .check_cap(&self.outputs, self.memory_cap)
+            .map_err(fault(Label::MemoryTooLarge))?;
+        self.budget.deadline.check()?;
+
+        self.stage = Stage::OrdersAdapter;
+        tracing::trace_span!("orders").in_scope(|| self.make_orders())
+    }
+
+    /// Nothing larger could be given to the agent.
+    fn ram(&self) -> usize {
+        self.budget.ram as usize
+    }
+
+    fn make_inputs(&mut self) -> Result<(), Stop> {
+        let as_ports =
+            !self.seat.agent.program.is_command && self.manifest.input_adapters().next().is_none();
+        let is_port = |value: &Value| as_ports && matches!(value, Value::Tensor(_));
+        let (mut program, mut total) = (0, 0);
+        for (name, input) in self.manifest.inputs() {
+            let value = if input.adapter.is_some() {
+                program += 1;
+                let (limit, mut bindings) = (self.ram(), std::mem::take(&mut self.bindings));
+                let value = self.adapt(program - 1, None, |node| match &input.tensor {
+                    None => json::write(&node, limit).map(Value::Json),
+                    Some(shape) => {
+                        let tensor = shape.widen(
+                            shape.complete_empty(node.to_tensor(Some(shape.dtype))?, &bindings),
+                        )?;
+                        shape.check(&tensor, &mut bindings).map(|()| Value::Tensor(tensor))
+                    }
+                });
+                self.bindings = bindings;
+                value.map_err(|stop| stop.within(format_args!("input `{name}`")))?
+            } else {
+                let mut observation = self.view.json.clone();
+                for (key, value) in self.recalled.iter().filter(|(_, value)| !is_port(value)) {
+                    json::add_field(&mut observation, key, &self.spell_out(key, value)?);
+                }
+                Value::Json(observation)
+            };
+            total += value.size();
+            if total > self.ram() {
+                return Err(Stop::Fault(
+                    Label::OutOfMemory,
+                    "the inputs alone are larger than the agent's RAM".to_owned(),
+                ));
+            }
+            self.inputs.push((name.to_owned(), value));
+        }
+        let ports = self.recalled.iter().filter(|(_, value)| is_port(value));
+        self.inputs.extend(ports.map(|(key, value)| (key.to_string(), Value::clone(value))));
+        Ok(())
+    }
+
+    fn spell_out<'v>(&self, name: &str, value: &'v Value) -> Result<Cow<'v, str>, Stop> {
+        value
+            .to_json(self.ram())
+            .map_err(|why| Stop::Fault(Label::AdapterError, format!("input `{name}`: {why}")))
+    }
+
+    fn stdin(&self) -> Result<Vec<u8>, Stop> {
+        let mut object = "{}".to_owned();
+        for (name, value) in &self.inputs {
+            match (self.spell_out(name, value)?, &self.manifest.inputs) {
+                (observation, None) => object = observation.into_owned(),
+                (json, Some(_)) => json::add_field(&mut object, name, &json),
+            }
+            if object.len() > self.ram() {
+                return Err(Stop::Fault(
+                    Label::OutOfMemory,
+                    "as JSON, the inputs alone are larger than the agent's RAM".to_owned(),
+                ));
+            }
+        }
+        Ok((object + "\n").into_bytes())
+    }
+
+    fn call_agent(&mut self) -> Result<(), Stop> {
+        let program = &self.seat.agent.program;
+        let stdin = program.is_command.then(|| self.stdin()).transpose()?;
+        let mut answer =
+            Outputs::new(self.manifest, self.view.ids.len(), &mut self.bindings, &mut self.outputs);
+        let result = self.sandbox.with_instance(
+            program,
+            &mut self.budget,
+            self.seed,
+            &mut self.log,
+            |agent| {
+                let read = match stdin {
+                    Some(stdin) => {
+                        let limit = self.memory_cap + COMMAND_ANSWER;
+                        // One byte more shows whether the answer starts a line.
+                        let object = agent
+                            .run(stdin, limit + 1, |stdout| command::answer_start(stdout, limit))?;
+                        let fields = command::each_field(&object, |name, json| {
+                            answer.take(name, |declared, bindings| {
+                                read_field(json, declared, bindings)
+                            })
+                        });
+                        fields.map_err(|why| format!("its answer is unreadable: {why}"))
+                    }
+                    None => {
+                        let ports = agent.step(&self.inputs, self.memory_cap + PORTS)?;
+                        ports.for_each(|(name, value)| answer.take(name, |_, _| value));
+                        Ok(())
+                    }
+                };
+                read.and_then(|()| answer.finish())
+                    .map_err(|cause| agent.blame(Label::BadOutput, cause))
+            },
+        );
+        for name in answer.ignored {
+            self.log.note(&format!(
+                "the output `{name:.64}` is ignored, since the manifest does not declare it"
+            ));
+        }
+        result
+    }
+
+    fn make_orders(&mut self) -> Result<String, Stop> {
+        let limit = self.memory_cap + COMMAND_ANSWER;
+        if self.manifest.orders.is_none() {
+            let (_, orders) = self
+                .outputs
+                .iter()
+                .find(|(name, _)| name == ORDERS)
+                .expect("it is declared, and so was given");
+            return orders
+                .to_json(limit)
+                .map(Cow::into_owned)
+                .map_err(|why| Stop::Fault(Label::AdapterError, format!("orders: {why}")));
+        }
+        let mut outputs = Packer::default();
+        let packed = outputs.object(|fields| {
+            self.outputs.iter().try_for_each(|(name, value)| value.pack(name, fields))
+        });
+        packed.map_err(fault(Label::AdapterError))?;
+        let program = self.manifest.input_adapters().count();
+        self.adapt(program, Some(&outputs.0), |node| json::write(&node, limit))
+            .map_err(|stop| stop.within("orders"))
+    }
+
+    /// Runs one of the manifest's programs. The first starts the engine.
+    fn adapt<T>(
+        &mut self,
+        program: usize,
+        document: Option<&[u8]>,
+        read: impl FnOnce(agon_values::Node) -> Result<T, String>,
+    ) -> Result<T, Stop> {
+        let jq = match &mut self.jq {
+            Some(jq) => jq,
+            None => {
+                let snapshot = self
+                    .seat
+                    .agent
+                    .adapters
+                    .as_ref()
+                    .expect("a manifest with adapters has them compiled");
+                let turn = self.pack_turn().map_err(fault(Label::AdapterError))?;
+                self.jq.insert(self.sandbox.start_adapters(snapshot, &mut self.budget, &turn.0)?)
+            }
+        };
+        let value = jq.run(&mut self.budget, program, document, self.memory_cap + PORTS, read);
+        jq.collect_log(&mut self.log);
+        let value = value?;
+        self.budget.deadline.check().map(|()| value)
+    }
+
+    /// The seed for `sample`, `$obs` and `$limits`.
+    fn pack_turn(&self) -> Result<Packer, String> {
+        let mut turn = Packer(Vec::with_capacity(2 * self.view.json.len() + 256));
+        turn.0.extend(self.seed.derive("adapters", &[]).0);
+        turn.list(|both| {
+            both.object(|observation| {
+                observation.json_fields(&self.view.json)?;
+                self.recalled.iter().try_for_each(|(key, value)| value.pack(key, observation))
+            })?;
+            let Budget { allowed, ram, .. } = self.budget;
+            both.object(|limits| {
+                for (key, limit) in [
+                    ("turn_ms", allowed / FUEL_PER_MS),
+                    ("fuel", allowed),
+                    ("ram", ram),
+                    ("memory", self.memory_cap as u64),
+                ] {
+                    limits.text(key);
+                    limits.number(Number::Int(limit.try_into().unwrap_or(i64::MAX)));
+                }
+            });
+            Ok::<_, String>(())
+        })?;
+        Ok(turn)
+    }
+}
