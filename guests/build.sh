@@ -14,22 +14,26 @@ for target in wasm32-wasip2 wasm32-unknown-unknown; do
 done
 
 cargo fetch --locked
+# Room for a usual turn, since growing memory costs system calls.
+flags=(-Ctarget-feature=+simd128 "-Clink-arg=--initial-memory=$((3 << 20))")
 # Panic messages quote source paths, which must not depend on the machine.
-flags=(-Ctarget-feature=+simd128)
 for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
   flags+=("--remap-path-prefix=$registry=/crates")
 done
 flags+=("--remap-path-prefix=$PWD=/agon")
 flags+=("--remap-path-prefix=$(rustc --print sysroot)/lib/rustlib/src/rust=/rustc/$(rustc -vV | sed -n 's/^commit-hash: //p')")
-CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f'; echo "${flags[*]}")
-export CARGO_ENCODED_RUSTFLAGS
+
+build() {
+  CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f'; echo "${flags[*]}") cargo build --locked --profile guest "$@"
+}
 
 built=${CARGO_TARGET_DIR:-target}
-cargo build --locked --profile guest --target wasm32-unknown-unknown -p agon-jq
+build --target wasm32-unknown-unknown -p agon-jq
 cp "$built/wasm32-unknown-unknown/guest/agon_jq.wasm" "$out/jq.wasm"
-cargo build --locked --profile guest --target wasm32-wasip2 \
-  -p random -p forager -p raider -p scent -p drifter -p rogue
-for name in random forager raider scent drifter rogue rogue-main; do
+# Under fuel a call costs far more than natively. The jq engine's calls are indirect, so it gains nothing.
+flags+=(-Cllvm-args=-inline-threshold=3000)
+build --target wasm32-wasip2 -p random -p forager -p raider -p scent -p drifter -p reflex -p rogue
+for name in random forager raider scent drifter reflex rogue rogue-main; do
   cp "$built/wasm32-wasip2/guest/$name.wasm" "$out/"
 done
 

@@ -48,6 +48,7 @@ pub fn all() -> impl Iterator<Item = Fun<Dialect>> {
         "isobject" |value| Ok(matches!(value, Val::Object(_))),
         "length" |value| length(&value),
         "has" |value, key| has(&value, &key),
+        "reverse" |value| reverse(&value),
         "contains" |value, part| Ok(contains(&value, &part)),
         "indices" |value, part| indices(&value, &part),
         "bsearch" |list, item| Ok(list.items()?.binary_search(&item).map_or_else(|at| -1 - at as isize, |at| at as isize)),
@@ -59,6 +60,12 @@ pub fn all() -> impl Iterator<Item = Fun<Dialect>> {
         "!<=" |_, a, b| compare(&a, Cmp::Le, &b),
         "!>" |_, a, b| compare(&a, Cmp::Gt, &b),
         "!>=" |_, a, b| compare(&a, Cmp::Ge, &b),
+        "!==" |value, test| compare_entry(value, Cmp::Eq, &test),
+        "!!=" |value, test| compare_entry(value, Cmp::Ne, &test),
+        "!<" |value, test| compare_entry(value, Cmp::Lt, &test),
+        "!<=" |value, test| compare_entry(value, Cmp::Le, &test),
+        "!>" |value, test| compare_entry(value, Cmp::Gt, &test),
+        "!>=" |value, test| compare_entry(value, Cmp::Ge, &test),
         "!look_up" |keys, table| keys.values().map(|key| table.clone().index(&key?)).collect::<Fallible>(),
     };
     let logging: [(_, RunPtr<Dialect>); 2] = [
@@ -67,7 +74,12 @@ pub fn all() -> impl Iterator<Item = Fun<Dialect>> {
             log(&call, call.1.text().map_or_else(|_| shown(&call.1), |text| text.to_string()))
         }),
     ];
-    plain.into_iter().chain(logging.map(|(name, run)| (name, v(0), Native::<Dialect>::new(run))))
+    // jaq defines it in jq, which is most of what a `select` costs.
+    let empty = Native::<Dialect>::new(|_| Box::new(std::iter::empty()))
+        .with_paths(|_| Box::new(std::iter::empty()))
+        .with_update(|call, _| jaq_core::native::bome(Ok(call.1)));
+    let logging = logging.map(|(name, run)| (name, v(0), Native::<Dialect>::new(run)));
+    plain.into_iter().chain(logging).chain([("empty", v(0), empty)])
 }
 
 fn shown(value: &Val) -> String {
@@ -83,11 +95,18 @@ fn log<'a>(call: &jaq_core::Cv<'a, Dialect>, text: String) -> jaq_core::ValXs<'a
 }
 
 fn compare(a: &Val, op: Cmp, b: &Val) -> Fallible {
-    if elementwise::applies(a, b) {
-        elementwise::compare(a, op, b)
-    } else {
-        Ok(op.run(a, b).into())
+    match (a, b) {
+        // Sorting needs NaN to equal itself, but to jq's operators it is below itself.
+        (Val::Float(a), Val::Float(b)) if a.is_nan() && b.is_nan() => Ok(op.run(&0, &1).into()),
+        _ if elementwise::applies(a, b) => elementwise::compare(a, op, b),
+        _ => Ok(op.run(a, b).into()),
     }
+}
+
+/// `test` is a key, and what to compare the value's entry with.
+fn compare_entry(value: Val, op: Cmp, test: &Val) -> Fallible {
+    let [key, other] = test.items()? else { unreachable!("`rewrite` gives both") };
+    compare(&value.index(key)?, op, other)
 }
 
 fn length(value: &Val) -> Fallible {
@@ -106,7 +125,15 @@ fn has(value: &Val, key: &Val) -> Fallible<bool> {
     match (value, key) {
         (Val::Object(object), Val::Text(key)) => Ok(object.get().contains_key(key)),
         (Val::List(list), Val::Int(index)) => Ok((0..list.get().len() as i64).contains(index)),
+        (Val::Null, _) => Ok(false),
         _ => Err(Error::index(value.clone(), key.clone())),
+    }
+}
+
+fn reverse(value: &Val) -> Fallible {
+    match value {
+        Val::Null => Ok(Vec::new().into()),
+        _ => Ok(value.items()?.iter().rev().cloned().collect()),
     }
 }
 

@@ -23,15 +23,8 @@ pub fn rewrite<'s>(tree: &mut Tree<'s>) -> Vec<(&'s str, Tree<'s>)> {
     let mut constants = Vec::new();
     walk(tree, &mut |term| match term {
         Term::BinOp(left, BinaryOp::Cmp(op), right) => {
-            let name = match op {
-                Cmp::Eq => "!==",
-                Cmp::Ne => "!!=",
-                Cmp::Lt => "!<",
-                Cmp::Le => "!<=",
-                Cmp::Gt => "!>",
-                Cmp::Ge => "!>=",
-            };
-            *term = Term::Call(name, vec![std::mem::take(left), std::mem::take(right)]);
+            let (left, right) = (std::mem::take(&mut **left), std::mem::take(&mut **right));
+            *term = comparison(left, *op, right);
         }
         // `map(["N", "E", ...][.])` ends nearly every orders adapter, and runs once for each ant.
         Term::Call(name @ "map", args) if !redefines_map => {
@@ -49,6 +42,26 @@ pub fn rewrite<'s>(tree: &mut Tree<'s>) -> Vec<(&'s str, Tree<'s>)> {
         _ => {}
     });
     constants
+}
+
+fn comparison<'s>(left: Tree<'s>, op: Cmp, right: Tree<'s>) -> Tree<'s> {
+    let name = match op {
+        Cmp::Eq => "!==",
+        Cmp::Ne => "!!=",
+        Cmp::Lt => "!<",
+        Cmp::Le => "!<=",
+        Cmp::Gt => "!>",
+        Cmp::Ge => "!>=",
+    };
+    // Most filters are like `.[2] == 0`. As one call on one constant, it takes a third of the time.
+    if let Term::Path(subject, path) = &left
+        && let (Term::Id, [(Part::Index(key), Opt::Essential)]) = (&**subject, &path.0[..])
+        && constant(key).and(constant(&right)).is_some()
+    {
+        let both = Term::BinOp(key.clone().into(), BinaryOp::Comma, right.into());
+        return Term::Call(name, vec![Term::Arr(Some(both.into()))]);
+    }
+    Term::Call(name, vec![left, right])
 }
 
 /// The value of a term made of plain numbers, strings and arrays.

@@ -194,7 +194,9 @@ impl Match {
     pub(crate) fn restore(&mut self, seat: usize, slot: Slot) -> Result<(), GameError> {
         match slot {
             Slot::Orders { repairs, .. } if repairs > self.repairs => {
-                return Err(GameError::Input("it had more repairs than the rules allow".to_owned()));
+                return Err(GameError::Input(
+                    "it had more repairs than the rules allow".to_owned(),
+                ));
             }
             Slot::Orders { orders, .. } => self.play.resubmit(seat, orders)?,
             Slot::Fallback { label: Label::Forfeited, .. } => {

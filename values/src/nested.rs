@@ -7,6 +7,10 @@ impl Node<'_> {
     /// A tensor, a number, or arrays of either, as one tensor. Without a `dtype` it gets the
     /// narrowest that loses nothing.
     pub fn to_tensor(self, dtype: Option<Dtype>) -> Result<Tensor> {
+        if let Node::Tensor(tensor) = self {
+            let tensor = tensor.unpack(Bytes::copy_from_slice)?;
+            return tensor.cast(dtype.unwrap_or(tensor.dtype()));
+        }
         let mut survey = Survey { shape: Vec::new(), complete: false, dtype: Dtype::Bool };
         survey.visit(self, 0)?;
         let dtype = dtype.unwrap_or(survey.dtype);

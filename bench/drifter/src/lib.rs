@@ -1,5 +1,5 @@
-//! Reads the whole observation and does little with it: each ant steps toward food that is close,
-//! or else drifts. It keeps no memory and draws no randomness, so it plays the same natively.
+//! Reads the whole observation and does little with it: an ant walks at food in a straight line, or
+//! else drifts. It keeps no memory and draws no randomness, so it plays the same natively.
 
 use agon_agent::ants::{Cell, Observation, Order};
 use agon_agent::{Ports, Result};
@@ -9,23 +9,27 @@ pub fn step(inputs: Ports) -> Result<Ports> {
     let size = seen.size;
     let mut blocked = seen.water.expand(size);
     let hills = seen.hills.iter().map(|hill| hill.cell());
-    hills
-        .chain(seen.mine.iter().chain(&seen.food).copied())
-        .for_each(|at| blocked[size.index(at)] = true);
+    hills.chain(seen.food.iter().copied()).for_each(|at| blocked[size.index(at)] = true);
+    let mut lures = vec![None; size.area()];
+    for &food in &seen.food {
+        for away in 0..4 {
+            let line = (0..8).scan(food, |at, _| {
+                *at = size.step(*at, Order::MOVES[away]);
+                Some(size.index(*at))
+            });
+            line.take_while(|&index| !blocked[index])
+                .for_each(|index| lures[index] = Some(away as u8 ^ 2));
+        }
+    }
     let mood = (seen.vis.rle.len() / 16 + seen.mine.len()) as u32;
+    seen.mine.iter().for_each(|&at| blocked[size.index(at)] = true);
 
     let order = |(&ant, &id): (&Cell, &u32)| {
-        let foe = seen.foes.iter().map(|foe| foe.cell()).find(|&at| size.distance2(ant, at) <= 17);
-        let food = seen.food.iter().copied().find(|&at| size.distance2(ant, at) <= 50);
-        let mut moves = Order::MOVES;
-        moves.rotate_left((id.wrapping_add(mood << 8).wrapping_mul(0x9e37_79b9) >> 30) as usize);
-        let cost = |&order: &Order| match (foe, food) {
-            (Some(foe), _) => usize::MAX - size.distance2(size.step(ant, order), foe),
-            (_, Some(food)) => size.distance2(size.step(ant, order), food),
-            _ => 0,
-        };
-        let free = moves.into_iter().filter(|&order| !blocked[size.index(size.step(ant, order))]);
-        let order = free.min_by_key(cost).unwrap_or(Order::Stay);
+        let whim = (id.wrapping_add(mood << 8).wrapping_mul(0x9e37_79b9) >> 30) as u8;
+        let heading = usize::from(lures[size.index(ant)].unwrap_or(whim));
+        let mut moves = (heading..heading + 4).map(|turn| Order::MOVES[turn % 4]);
+        let free = moves.find(|&order| !blocked[size.index(size.step(ant, order))]);
+        let order = free.unwrap_or(Order::Stay);
         blocked[size.index(size.step(ant, order))] = true;
         order
     };

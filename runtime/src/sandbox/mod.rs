@@ -6,6 +6,7 @@ mod console;
 mod engine;
 mod jq;
 mod meter;
+mod nesting;
 mod ram;
 mod store;
 mod vetting;

@@ -2,6 +2,7 @@
 
 use super::Unfit;
 use super::engine::{MAX_MEMORIES, MAX_TABLE_ELEMENTS, MAX_TABLES};
+use super::nesting::Nesting;
 use super::wasi;
 use std::borrow::Cow;
 use wasi_preview1_component_adapter_provider::{
@@ -13,6 +14,8 @@ use wasmtime::component::Component;
 const MAX_INSTANCES: usize = 256;
 /// Each function, global and import takes host memory in each instance, outside the RAM cap.
 const MAX_ENTITIES: usize = 4_000_000;
+/// The wiring between modules, counted again for each instance of an inner component.
+const MAX_WIRING: usize = 8 << 20;
 
 const HOW_TO_BUILD: &str = "build for WASI, as with `--target wasm32-wasip2`, with a `main` or the `step` of wit/agent.wit";
 
@@ -31,8 +34,13 @@ pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
         return Err(invalid("it is not WebAssembly"));
     }
     let (mut entities, mut most, mut has_start) = (0, 1, false);
+    let mut nesting = Nesting::default();
     for payload in Parser::new(0).parse_all(wasm) {
-        match payload.map_err(invalid)? {
+        let payload = payload.map_err(invalid)?;
+        if !is_module {
+            nesting.read(&payload).map_err(invalid)?;
+        }
+        match payload {
             Payload::Version { .. } => entities = 0,
             Payload::FunctionSection(section) => entities += section.count() as usize,
             Payload::GlobalSection(section) => entities += section.count() as usize,
@@ -55,7 +63,18 @@ pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
     if is_module && !has_start {
         return Err(invalid("it is a core module that exports no `_start`"));
     }
-    Ok(MAX_INSTANCES.min(MAX_ENTITIES / most))
+    let (allowed, total) = (MAX_INSTANCES.min(MAX_ENTITIES / most), nesting.total());
+    if total.core_instances > allowed || total.bytes > MAX_WIRING {
+        return Err(Unfit {
+            cause: format!(
+                "the component makes more than {allowed} core instances, has over {} of wiring \
+                 between them, or instantiates a component that it was passed",
+                bytesize::ByteSize(MAX_WIRING as u64)
+            ),
+            help: "link it into fewer modules".to_owned(),
+        });
+    }
+    Ok(allowed)
 }
 
 /// Wraps a preview 1 module into a command component.

@@ -1,0 +1,4 @@
+agon: 1
+name: drifter
+game: ants
+component: ../../guests/drifter.wasm

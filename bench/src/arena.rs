@@ -1,0 +1,53 @@
+//! What every section needs to play.
+
+use agon_games::ants::Ants;
+use agon_games::{Seed, Setup};
+use agon_runtime::{Agent, Classes, Match, Pace, Replay, Sandbox, Settings, Terms, play};
+use anyhow::{Result, ensure};
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Arena {
+    pub sandbox: Sandbox,
+    pub terms: Terms,
+}
+
+impl Arena {
+    pub fn new() -> Result<Arena> {
+        let terms = Terms::of(Classes::default().get("open")?);
+        Ok(Arena { sandbox: Sandbox::new(Settings::default())?, terms })
+    }
+
+    pub fn load(&self, name: &str) -> Result<Arc<Agent>> {
+        Ok(Arc::new(Agent::load(&self.sandbox, name.as_ref(), self.terms.class.size.0)?))
+    }
+
+    pub fn referee(&self, agents: &[Arc<Agent>], map: Option<&str>, seed: u64) -> Result<Match> {
+        let (seed, map) = (Seed::from(seed), map.map(str::to_owned));
+        let setup = Setup { seats: agents.len(), seed, turns: None, map };
+        let entrants = agents.iter().map(|agent| agent.entrant()).collect();
+        Ok(Match::new(&Ants, &setup, &self.terms, entrants)?)
+    }
+
+    /// A whole match, set-up included. A fallback would flatter its time, so it is an error.
+    pub fn play(&self, agents: &[Arc<Agent>], map: Option<&str>, seed: u64) -> Result<Replay> {
+        let referee = self.referee(agents, map, seed)?;
+        let replay = play(&self.sandbox, referee, agents, Pace::InTurn, |_| Ok(()))?;
+        let seats = &replay.summary.seats;
+        ensure!(seats.iter().all(|seat| seat.fallbacks.is_empty()), "a seat fell back: {seats:?}");
+        Ok(replay)
+    }
+}
+
+/// A file in the folder that an environment variable names, or `None` without the variable.
+pub fn outside_file(variable: &str, name: &str) -> Result<Option<String>> {
+    let Some(folder) = std::env::var_os(variable) else {
+        println!("  SKIPPED {name}, since {variable} is not set");
+        return Ok(None);
+    };
+    Ok(Some(std::fs::read_to_string(Path::new(&folder).join(name))?))
+}
+
+pub fn map_of_2011(name: &str) -> Result<Option<String>> {
+    outside_file("AGON_ANTS_DATA", &format!("maps/{name}.map"))
+}

@@ -1,0 +1,45 @@
+//! Measures each speed target, with both sides of a ratio in the same run. `make bench` runs it.
+//! Arguments choose sections by name.
+
+mod adapters;
+mod arena;
+mod hosting;
+mod kaggle;
+mod ladder;
+mod plain_jaq;
+mod report;
+mod scaling;
+mod start_up;
+mod timing;
+
+use anyhow::{Result, ensure};
+use arena::Arena;
+use report::Report;
+use std::process::ExitCode;
+
+type Section = fn(&Arena, &mut Report) -> Result<()>;
+
+const SECTIONS: [(&str, Section); 7] = [
+    ("memory", scaling::memory),
+    ("hosting", hosting::measure),
+    ("kaggle", kaggle::measure),
+    ("adapters", adapters::measure),
+    ("threads", scaling::threads),
+    ("start-up", start_up::measure),
+    ("ladder", ladder::measure),
+];
+
+fn main() -> Result<ExitCode> {
+    let (chosen, names) =
+        (Vec::from_iter(std::env::args().skip(1)), SECTIONS.map(|(name, _)| name));
+    ensure!(chosen.iter().all(|name| names.contains(&name.as_str())), "choose from {names:?}");
+    let (arena, mut report) = (Arena::new()?, Report::default());
+    for (name, section) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            println!("\n{name}");
+            section(&arena, &mut report)?;
+        }
+    }
+    println!("\ntargets missed: {}", report.missed);
+    Ok(ExitCode::from(u8::from(report.missed > 0)))
+}
