@@ -9,9 +9,6 @@ if [[ $(rustc --version) != "rustc $rust "* ]]; then
   echo "error: the guests are built with Rust $rust; run: rustup override set $rust" >&2
   exit 1
 fi
-for target in wasm32-wasip2 wasm32-unknown-unknown; do
-  [[ -d $(rustc --print target-libdir --target $target) ]] || rustup target add $target
-done
 
 cargo fetch --locked
 # Room for a usual turn, since growing memory costs system calls.

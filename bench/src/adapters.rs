@@ -38,9 +38,11 @@ fn compare(arena: &Arena, report: &mut Report, name: &str, view: &Observation) -
         cpu_us_each(|| (0..BATCH).try_for_each(|_| black_box(once()).map(drop)).map(|()| BATCH))
     };
     let [whole, agent, native] = medians(25, || {
-        let (whole, agent) = time_in_span("agent", || batch(&|| Ok(turn()?.orders)));
+        let whole = batch(&|| Ok(turn()?.orders))?;
+        let (traced, agent) = time_in_span("agent", || batch(&|| Ok(turn()?.orders)));
+        traced?;
         let native = batch(&|| Ok(pipeline.turn(&view.json)))?;
-        Ok([whole?, agent.as_secs_f64() * 1e6 / f64::from(BATCH), native])
+        Ok([whole, agent.as_secs_f64() * 1e6 / f64::from(BATCH), native])
     })?;
     let sandboxed = whole - agent;
     report.at_most(format_args!("{name}, sandboxed to native jaq"), sandboxed / native, "x", 1.0);

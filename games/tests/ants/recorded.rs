@@ -10,11 +10,8 @@ use std::path::{Path, PathBuf};
 fn files(folder: &str, extension: &str) -> Option<Vec<PathBuf>> {
     let Some(data) = std::env::var_os("AGON_ANTS_DATA") else {
         // Written past the test harness, which hides `eprintln!`.
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED: the 2011 {folder} test, since AGON_ANTS_DATA is not set"
-        )
-        .unwrap();
+        let notice = format!("SKIPPED: the 2011 {folder} test, since AGON_ANTS_DATA is not set\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
         return None;
     };
     let paths = std::fs::read_dir(Path::new(&data).join(folder))

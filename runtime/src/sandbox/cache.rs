@@ -67,13 +67,13 @@ impl Cache {
         Cache { folder, compiler: hasher.finish() }
     }
 
-    /// The code with this hash, from the cache or else compiled from what `wasm` gives.
-    pub fn load<A: Artifact, W: AsRef<[u8]>>(
+    /// The code with this hash, from the cache or else compiled.
+    pub fn load<A: Artifact>(
         &self,
         engine: &Engine,
         hash: &[u8; 32],
         spare: &Spare,
-        wasm: impl FnOnce() -> wasmtime::Result<W>,
+        wasm: &[u8],
     ) -> wasmtime::Result<A> {
         if let Some(compiled) = spare.get() {
             return A::from_bytes(engine, compiled);
@@ -86,8 +86,7 @@ impl Cache {
         if let Some(artifact) = path.as_ref().and_then(stored) {
             return Ok(artifact);
         }
-        let compiled =
-            tracing::info_span!("compile").in_scope(|| A::compile(engine, wasm()?.as_ref()))?;
+        let compiled = tracing::info_span!("compile").in_scope(|| A::compile(engine, wasm))?;
         let kept = path.filter(|path| {
             store(path, &compiled)
                 .inspect_err(|error| tracing::warn!(%error, "compiled code is not cached"))

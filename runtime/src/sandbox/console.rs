@@ -76,6 +76,14 @@ impl Console {
         (streams.stdin, streams.keep) = (stdin, keep);
     }
 
+    /// Up to `size` bytes of stdin, or `None` at its end.
+    pub fn read(&self, size: usize) -> Option<Bytes> {
+        let stdin = &mut self.streams().stdin;
+        let size = (!stdin.is_empty()).then_some(size.min(stdin.len()))?;
+        self.charge(PER_BYTE * size as u64);
+        Some(stdin.split_to(size))
+    }
+
     pub fn log(&self, bytes: &[u8]) {
         self.charge(PER_BYTE * bytes.len() as u64);
         self.streams().log.append(bytes);
@@ -98,7 +106,7 @@ impl Console {
         log.append(&streams.stdout);
     }
 
-    fn print(&self, bytes: &[u8]) {
+    pub fn print(&self, bytes: &[u8]) {
         self.charge(PER_BYTE * bytes.len() as u64);
         let Streams { stdout, keep, log, .. } = &mut *self.streams();
         stdout.extend_from_slice(bytes);
@@ -117,13 +125,7 @@ pub struct Stdin(pub Arc<Console>);
 
 impl InputStream for Stdin {
     fn read(&mut self, size: usize) -> StreamResult<Bytes> {
-        let stdin = &mut self.0.streams().stdin;
-        if stdin.is_empty() {
-            return Err(StreamError::Closed);
-        }
-        let bytes = stdin.split_to(size.min(stdin.len()));
-        self.0.charge(PER_BYTE * bytes.len() as u64);
-        Ok(bytes)
+        self.0.read(size).ok_or(StreamError::Closed)
     }
 }
 

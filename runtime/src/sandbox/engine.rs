@@ -10,8 +10,8 @@ pub const MAX_MEMORIES: u32 = 8;
 pub const MAX_TABLES: u32 = 32;
 pub const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 
-/// Eight times what the jq engine's own 1 MiB stack was measured to need, so that that one runs out
-/// first: the depth at which the native one does differs between machines.
+/// Large enough that deep jq recursion runs out of the engine's own 1 MiB stack first: the depth at
+/// which the native one does differs between machines.
 const WASM_STACK: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -52,7 +52,7 @@ impl Sandbox {
     fn link_jq(&self, worker: &Worker) -> Result<Linked> {
         let link = || {
             let module: Module =
-                self.cache.load(&worker.engine, &JQ.hash(), &self.spare_jq, || Ok(JQ.wasm))?;
+                self.cache.load(&worker.engine, &JQ.hash(), &self.spare_jq, JQ.wasm)?;
             let mut linker = Linker::new(&worker.engine);
             linker.func_wrap("agon", "log", |mut caller: Caller<Guest>, text: u32, len: u32| {
                 let memory = caller
@@ -186,6 +186,17 @@ impl Adapters {
                 send(store, self.memory, &self.reserve, document).await?;
             }
             self.run.call_async(store, program as u32).await
+        });
+        let reply = reply.map_err(|stop| match stop {
+            // The engine's own stack ends where its memory does.
+            Stop::Fault(Label::Trap, cause)
+                if cause.contains("bounds") || cause.contains("stack") =>
+            {
+                let hint =
+                    "the jq recurses or nests too deeply; use `reduce`, `until` or a builtin";
+                Stop::Fault(Label::Trap, format!("{hint} ({cause})"))
+            }
+            stop => stop,
         })?;
         let reply = received(self.memory.data(&self.enclosure.store), reply)?;
         let mut parts = Items(reply);

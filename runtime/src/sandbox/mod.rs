@@ -1,22 +1,27 @@
 //! Running untrusted wasm: a fresh instance for each call, under fuel, a deadline and a RAM cap.
 
 mod cache;
-mod component;
 mod console;
 mod engine;
+mod instance;
 mod jq;
 mod meter;
 mod nesting;
+mod ports;
+mod preview1;
+mod program;
 mod ram;
 mod store;
 mod vetting;
 mod wasi;
 
-pub use component::{Program, Unfit, Value};
 pub use console::Log;
 pub use engine::Allocator;
 pub use jq::{Adapters, Snapshot};
 pub use meter::{Budget, Stop};
+pub use ports::Value;
+pub use program::Program;
+pub use vetting::Unfit;
 
 use crate::{Error, Result, guests};
 use cache::{Cache, Spare};
@@ -65,7 +70,7 @@ struct Worker {
     engine: Engine,
     linker: Linker<Guest>,
     /// The most recently linked first.
-    agents: RefCell<VecDeque<([u8; 32], Arc<component::Linked>)>>,
+    agents: RefCell<VecDeque<([u8; 32], Arc<program::Linked>)>>,
     jq: OnceCell<jq::Linked>,
 }
 
@@ -84,6 +89,9 @@ impl Worker {
 impl Sandbox {
     /// Where address space is too short for a pool, as under `ulimit -v`, it allocates on demand.
     pub fn new(settings: Settings) -> Result<Sandbox> {
+        // Once a large block has been freed, glibc stops handing smaller ones back to the kernel
+        // (see `M_MMAP_THRESHOLD` in mallopt(3)). That would double the cost of a turn with tensors.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
         let start = |allocator| Worker::new(allocator).map(|worker| (allocator, worker));
         let (allocator, worker) = start(settings.allocator)
             .or_else(|_| start(Allocator::OnDemand))

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll, Waker};
 use wasmtime::component::ResourceTable;
-use wasmtime::{CallHook, Engine, Store, StoreContextMut, Trap, WasmBacktrace};
+use wasmtime::{CallHook, Engine, FrameInfo, Store, StoreContextMut, Trap, WasmBacktrace};
 use wasmtime_wasi::{I32Exit, WasiCtx};
 
 /// About 70 µs of ordinary code, and 10 ms of the slowest.
@@ -182,10 +182,7 @@ impl Enclosure {
     fn explain(&self, error: wasmtime::Error, allowed: u64) -> Stop {
         let (guest, root) = (self.store.data(), error.root_cause().to_string());
         let frames = error.downcast_ref::<WasmBacktrace>().map(WasmBacktrace::frames);
-        let named: Vec<_> =
-            frames.into_iter().flatten().filter_map(|frame| frame.func_name()).take(8).collect();
-        let place =
-            if named.is_empty() { String::new() } else { format!("; in {}", named.join(" < ")) };
+        let place = frames.map(place).unwrap_or_default();
         let (in_wasm, phase) =
             (frames.is_some(), if guest.starting { " while starting" } else { "" });
         let (label, cause) = match (error.downcast_ref(), error.downcast_ref()) {
@@ -222,5 +219,19 @@ impl Enclosure {
             },
         };
         self.blame(label, cause)
+    }
+}
+
+/// The innermost functions, less those that only carry out a panic.
+fn place(frames: &[FrameInfo]) -> String {
+    let names = frames.iter().filter_map(FrameInfo::func_name);
+    let names = Vec::from_iter(names.map(|name| format!("{:#}", rustc_demangle::demangle(name))));
+    let own = names
+        .iter()
+        .rposition(|name| name.starts_with("core::panicking"))
+        .map_or(0, |last| last + 1);
+    match &names[own..names.len().min(own + 6)] {
+        [] => String::new(),
+        innermost => format!("; in {}", innermost.join(" < ")),
     }
 }

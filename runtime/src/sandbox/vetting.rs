@@ -1,15 +1,10 @@
 //! What is checked about a component before it is called, the same under either allocator.
 
-use super::Unfit;
 use super::engine::{MAX_MEMORIES, MAX_TABLE_ELEMENTS, MAX_TABLES};
 use super::nesting::Nesting;
 use super::wasi;
-use std::borrow::Cow;
-use wasi_preview1_component_adapter_provider::{
-    WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME as PREVIEW_1, WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER,
-};
 use wasmparser::{Parser, Payload};
-use wasmtime::component::Component;
+use wasmtime::ResourcesRequired;
 
 const MAX_INSTANCES: usize = 256;
 /// Each function, global and import takes host memory in each instance, outside the RAM cap.
@@ -18,6 +13,13 @@ const MAX_ENTITIES: usize = 4_000_000;
 const MAX_WIRING: usize = 8 << 20;
 
 const HOW_TO_BUILD: &str = "build for WASI, as with `--target wasm32-wasip2`, with a `main` or the `step` of wit/agent.wit";
+
+/// Why a component cannot be an agent.
+#[derive(Debug)]
+pub struct Unfit {
+    pub cause: String,
+    pub help: String,
+}
 
 pub fn invalid(error: impl std::fmt::Display) -> Unfit {
     let cause = format!("{error:#}").split_whitespace().collect::<Vec<_>>().join(" ");
@@ -33,7 +35,7 @@ pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
     if !is_module && !Parser::is_component(wasm) {
         return Err(invalid("it is not WebAssembly"));
     }
-    let (mut entities, mut most, mut has_start) = (0, 1, false);
+    let (mut entities, mut most) = (0, 1);
     let mut nesting = Nesting::default();
     for payload in Parser::new(0).parse_all(wasm) {
         let payload = payload.map_err(invalid)?;
@@ -44,24 +46,12 @@ pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
             Payload::Version { .. } => entities = 0,
             Payload::FunctionSection(section) => entities += section.count() as usize,
             Payload::GlobalSection(section) => entities += section.count() as usize,
-            Payload::ExportSection(section) if is_module => {
-                has_start = section.into_iter().flatten().any(|export| export.name == "_start")
-            }
             Payload::ImportSection(section) => {
-                for import in section.into_imports() {
-                    let import = import.map_err(invalid)?;
-                    if is_module && import.module != PREVIEW_1 {
-                        return Err(lacking(&format!("{}::{}", import.module, import.name)));
-                    }
-                    entities += 1;
-                }
+                entities += section.into_imports().map_while(Result::ok).count()
             }
             _ => {}
         }
         most = most.max(entities);
-    }
-    if is_module && !has_start {
-        return Err(invalid("it is a core module that exports no `_start`"));
     }
     let (allowed, total) = (MAX_INSTANCES.min(MAX_ENTITIES / most), nesting.total());
     if total.core_instances > allowed || total.bytes > MAX_WIRING {
@@ -77,20 +67,8 @@ pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
     Ok(allowed)
 }
 
-/// Wraps a preview 1 module into a command component.
-pub fn as_component(wasm: &[u8]) -> wasmtime::Result<Cow<'_, [u8]>> {
-    if Parser::is_component(wasm) {
-        return Ok(wasm.into());
-    }
-    let encoder = wit_component::ComponentEncoder::default().module(wasm);
-    let wrapped = encoder.and_then(|encoder| {
-        encoder.adapter(PREVIEW_1, WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER)?.encode()
-    });
-    wrapped.map(Cow::from).map_err(|error| wasmtime::format_err!("{error:#}"))
-}
-
-pub fn check_resources(component: &Component) -> Result<(), Unfit> {
-    let fits = component.resources_required().is_some_and(|needs| {
+pub fn check_resources(needs: Option<ResourcesRequired>) -> Result<(), Unfit> {
+    let fits = needs.is_some_and(|needs| {
         needs.num_memories <= MAX_MEMORIES
             && needs.num_tables <= MAX_TABLES
             && needs.max_initial_table_size <= Some(MAX_TABLE_ELEMENTS as u64)
@@ -107,12 +85,10 @@ pub fn check_resources(component: &Component) -> Result<(), Unfit> {
 }
 
 /// Names the import that linking failed on.
-pub fn unlinkable(component: &Component, error: &wasmtime::Error) -> Unfit {
-    let (message, kind) = (error.to_string(), component.component_type());
-    let mut imports = kind.imports(component.engine()).map(|(name, _)| name);
-    imports
-        .find(|name| message.contains(&format!("`{name}`")))
-        .map_or_else(|| invalid(error), lacking)
+pub fn unlinkable(mut imports: impl Iterator<Item = String>, error: &wasmtime::Error) -> Unfit {
+    let message = error.to_string();
+    let named = imports.find(|name| message.contains(&format!("`{name}`")));
+    named.map_or_else(|| invalid(error), |name| lacking(&name))
 }
 
 fn lacking(import: &str) -> Unfit {

@@ -1,4 +1,4 @@
-//! Everything that a guest can touch. All of WASI is linked, and nothing is granted.
+//! Everything that a component can touch. All of WASI is linked, and nothing is granted.
 
 use super::console::{Output, Stdin};
 use super::meter::{PER_BYTE, PER_HANDLE};
@@ -12,16 +12,18 @@ use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView, async_trait};
 /// Must be the version that wasmtime-wasi registers. With any other, linking succeeds and the
 /// functions below are never used.
 pub const VERSION: &str = "0.2.12";
+/// Runtimes expect one.
+pub const PROGRAM_NAME: &str = "agent";
 const MAX_RANDOM_BYTES: u64 = 1 << 20;
 
 type Context<'a> = StoreContextMut<'a, Guest>;
 
 impl WasiView for Guest {
     fn ctx(&mut self) -> WasiCtxView<'_> {
-        // No folders and no environment. Runtimes expect a program name.
+        // No folders and no environment.
         let sealed = || {
             WasiCtx::builder()
-                .arg("agent")
+                .arg(PROGRAM_NAME)
                 .allow_tcp(false)
                 .allow_udp(false)
                 .allow_ip_name_lookup(false)
@@ -49,10 +51,10 @@ pub fn linker(engine: &Engine) -> Result<Linker<Guest>> {
         "clocks/wall-clock" "resolution" |_: Context, ()| Ok((datetime(1),));
         "io/poll" "poll" poll;
         "random/random" "get-random-bytes" random_bytes;
-        "random/random" "get-random-u64" |mut store: Context, ()| Ok((random_u64(&mut store),));
+        "random/random" "get-random-u64" |mut store: Context, ()| Ok((random_u64(&mut store)?,));
         "random/insecure" "get-insecure-random-bytes" random_bytes;
-        "random/insecure" "get-insecure-random-u64" |mut store: Context, ()| Ok((random_u64(&mut store),));
-        "random/insecure-seed" "insecure-seed" |mut store: Context, ()| Ok(((random_u64(&mut store), random_u64(&mut store)),));
+        "random/insecure" "get-insecure-random-u64" |mut store: Context, ()| Ok((random_u64(&mut store)?,));
+        "random/insecure-seed" "insecure-seed" |mut store: Context, ()| Ok(((random_u64(&mut store)?, random_u64(&mut store)?),));
         "cli/stdin" "get-stdin" |store: Context, ()| handle::<DynInputStream>(Box::new(Stdin(store.data().console.clone())), store);
         "cli/stdout" "get-stdout" |store: Context, ()| handle::<DynOutputStream>(Box::new(Output::stdout(store.data().console.clone())), store);
         "cli/stderr" "get-stderr" |store: Context, ()| handle::<DynOutputStream>(Box::new(Output::stderr(store.data().console.clone())), store);
@@ -87,29 +89,34 @@ fn timer(mut store: Context, _: (u64,)) -> Result<(Resource<DynPollable>,)> {
 
 /// Timers and our streams are all that there is to poll, and they are always ready.
 fn poll(store: Context, (handles,): (WasmList<Resource<DynPollable>>,)) -> Result<(Vec<u32>,)> {
-    ensure!((1..=1 << 16).contains(&handles.len()), "`poll` was given {} handles", handles.len());
+    check_polled(handles.len())?;
     store.data().console.charge(PER_HANDLE * handles.len() as u64);
     Ok(((0..handles.len() as u32).collect(),))
 }
 
-fn draw(store: &mut Context, bytes: &mut [u8]) {
-    let guest = store.data_mut();
-    guest.console.charge(PER_BYTE * bytes.len() as u64);
-    guest.dice.get_or_insert_with(|| Box::new(guest.seed.derive("agent", &[]).dice())).fill(bytes);
+pub fn check_polled(handles: usize) -> Result<()> {
+    ensure!((1..=1 << 16).contains(&handles), "it polled {handles} handles at once");
+    Ok(())
 }
 
-fn random_bytes(mut store: Context, (length,): (u64,)) -> Result<(Vec<u8>,)> {
+pub fn draw(guest: &mut Guest, length: u64) -> Result<Vec<u8>> {
     ensure!(
         length <= MAX_RANDOM_BYTES,
         "it asked for {length} random bytes at once, past the limit of {MAX_RANDOM_BYTES}"
     );
+    guest.console.charge(PER_BYTE * length);
     let mut bytes = vec![0; length as usize];
-    draw(&mut store, &mut bytes);
-    Ok((bytes,))
+    guest
+        .dice
+        .get_or_insert_with(|| Box::new(guest.seed.derive("agent", &[]).dice()))
+        .fill(&mut bytes);
+    Ok(bytes)
 }
 
-fn random_u64(store: &mut Context) -> u64 {
-    let mut bytes = [0; 8];
-    draw(store, &mut bytes);
-    u64::from_le_bytes(bytes)
+fn random_bytes(mut store: Context, (length,): (u64,)) -> Result<(Vec<u8>,)> {
+    Ok((draw(store.data_mut(), length)?,))
+}
+
+fn random_u64(store: &mut Context) -> Result<u64> {
+    Ok(u64::from_le_bytes(draw(store.data_mut(), 8)?[..].try_into()?))
 }

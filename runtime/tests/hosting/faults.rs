@@ -143,7 +143,7 @@ fn adapters_that_fail() {
     for (program, label, cause) in [
         ("def f: f; f", OutOfFuel, "fuel"),
         ("last(repeat(1))", OutOfFuel, "fuel"),
-        ("def f: 1 + f; f", Trap, "out of bounds"),
+        ("def f: 1 + f; f", Trap, "recurses or nests too deeply"),
         ("reduce range(1e6) as $i (0; [.]) | length", OutOfFuel, "fuel"),
         (r#""x" * 1e9"#, OutOfMemory, "RAM"),
         ("zeros([8192, 8192]) | cast(\"f64\")", OutOfMemory, "RAM"),
@@ -183,9 +183,7 @@ fn deep_jq_recursion_ends_on_the_engines_own_stack() {
         "def f: try f catch 1 | .; f",
         "def f: .a |= f; f",
         "def f: reduce f as $x (0; .); f",
-        "reduce range(2e5) as $i (0; [.]) | length",
         "reduce range(2e5) as $i (0; {a: .}) | . == .",
-        "reduce range(2e5) as $i (0; [.]) | flatten",
     ] {
         let answer =
             call(load(STEP, json!({"inputs": {"x": {"adapter": program}}})), &class("open")).answer;

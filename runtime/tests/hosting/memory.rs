@@ -129,14 +129,10 @@ fn memory_is_the_seats_own_and_a_fallback_leaves_it_as_it_was() {
         );
         let each = json!([null, "secret", "secretsecret", "secretsecret"]);
         assert_eq!(json!(seen), json!([each, each]));
-        let mut body = String::new();
         let bytes = replay.unwrap().to_bytes();
-        body.extend(
-            std::io::Read::bytes(std::io::BufReader::new(flate2::read::DeflateDecoder::new(
-                &bytes[22..],
-            )))
-            .map(|byte| char::from(byte.unwrap())),
-        );
+        let mut body = Vec::new();
+        std::io::copy(&mut flate2::read::DeflateDecoder::new(&bytes[22..]), &mut body).unwrap();
+        let body = String::from_utf8_lossy(&body);
         assert!(body.contains("rogue") && !body.contains("secret"));
     }
 }

@@ -47,7 +47,71 @@ fn refused(wat: &str, cause: &str) {
 fn a_preview_1_module_is_a_command() {
     assert_eq!(run(&module("", "")), Ok(None));
     assert_eq!(run(&module("", "(call $answer) (call $exit (i32.const 0)) unreachable")), Ok(None));
-    faults(&module("", "(call $answer) (call $exit (i32.const 7))"), Label::AgentError, "exited");
+    faults(&module("", "(call $answer) (call $exit (i32.const 7))"), Label::AgentError, "status 7");
+}
+
+/// Go takes all of memory for its own, however it came to be there.
+#[test]
+fn a_preview_1_module_owns_all_its_memory() {
+    let claim = "(drop (call $write (i32.const 2) (i32.const 0) (i32.const 1) (i32.const 8)))
+                 (drop (memory.grow (i32.const 1)))
+                 (memory.fill (i32.const 64) (i32.const 7) (i32.sub (i32.shl (memory.size) (i32.const 16)) (i32.const 64)))";
+    assert_eq!(run(&module("", claim)), Ok(None));
+}
+
+#[test]
+fn preview_1_reads_stdin_and_is_granted_nothing() {
+    let import = |name: &str, params: &str| {
+        format!(
+            r#"(import "wasi_snapshot_preview1" "{name}" (func ${name} (param {params}) (result i32)))"#
+        )
+    };
+    let imports = [
+        import("fd_read", "i32 i32 i32 i32"),
+        import("fd_prestat_get", "i32 i32"),
+        import("path_open", "i32 i32 i32 i32 i32 i64 i64 i32 i32"),
+        import("environ_sizes_get", "i32 i32"),
+        import("clock_time_get", "i32 i64 i32"),
+        import("random_get", "i32 i32"),
+    ];
+    let with = |body: &str| {
+        module("", body).replacen("(module", &format!("(module {}", imports.concat()), 1)
+    };
+    let holds = |test: &str| {
+        assert_eq!(
+            run(&with(&format!("(if (i32.eqz {test}) (then unreachable))"))),
+            Ok(None),
+            "{test}"
+        )
+    };
+    let after = |call: &str, test: &str| {
+        holds(&format!("(block (result i32) (if (call {call}) (then unreachable)) {test})"))
+    };
+    let (at_64, word) = ("(i64.load (i32.const 64))", "(i32.load (i32.const 16))");
+    // The answer's buffer is borrowed, so it is answered first.
+    let read = format!("(call $answer) (drop (call $fd_read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 8)))
+        (call $exit (i32.ne {word} (i32.const {})))", u32::from_le_bytes(*b"{\"fo"));
+    assert_eq!(run(&with(&read)), Ok(None));
+    holds("(i32.eq (i32.const 8) (call $fd_prestat_get (i32.const 3) (i32.const 64)))");
+    let zeros =
+        "(i32.const 0) ".repeat(4) + "(i64.const 0) (i64.const 0) (i32.const 0) (i32.const 64)";
+    holds(&format!("(i32.eq (i32.const 8) (call $path_open (i32.const 3) {zeros}))"));
+    after("$environ_sizes_get (i32.const 64) (i32.const 68)", &format!("(i64.eqz {at_64})"));
+    after(
+        "$clock_time_get (i32.const 0) (i64.const 0) (i32.const 64)",
+        &format!("(i64.lt_u (i64.sub {at_64} (i64.const 1)) (i64.const 1000))"),
+    );
+    after("$random_get (i32.const 64) (i32.const 8)", &format!("(i64.ne {at_64} (i64.const 0))"));
+
+    for (call, cause) in [
+        ("$random_get (i32.const 0) (i32.const -1)", "random bytes at once"),
+        ("$random_get (i32.const -4) (i32.const 8)", "outside its memory"),
+        ("$write (i32.const 1) (i32.const 0) (i32.const -1) (i32.const 8)", "buffers at once"),
+        ("$poll (i32.const 0) (i32.const 0) (i32.const -1) (i32.const 8)", "handles at once"),
+    ] {
+        faults(&with(&format!("(drop (call {call}))")), Label::Trap, cause);
+    }
+    faults(&with("(loop (call $answer) (br 0))"), Label::OutOfFuel, "fuel");
 }
 
 #[test]
@@ -110,6 +174,12 @@ fn the_native_stack_overflows_into_a_trap() {
         Label::Trap,
         "call stack exhausted",
     );
+}
+
+#[test]
+fn a_cause_names_the_functions_that_were_running() {
+    let functions = "(func $_ZN4core9panicking5panicE unreachable) (func $_ZN3bot4planE (call $_ZN4core9panicking5panicE))";
+    faults(&module(functions, "(call $_ZN3bot4planE)"), Label::Trap, "see its log; in bot::plan");
 }
 
 #[test]

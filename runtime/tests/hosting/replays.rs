@@ -49,7 +49,11 @@ fn threads_load_and_allocator_change_no_byte() {
     let done = AtomicBool::new(false);
     let under_load = std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| while !done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -93,7 +97,10 @@ fn a_known_match_has_its_known_digest_and_fuel() {
     let replay =
         Replay::from_bytes(&bytes_of_a_match(&POOLED, Pace::InTurn), "replay".as_ref()).unwrap();
     let fuel = Vec::from_iter(replay.summary.seats.iter().map(|seat| seat.fuel));
-    assert_eq!(format!("{:.16} {fuel:?}", replay.summary.digest), "PINNED");
+    assert_eq!(
+        format!("{:.16} {fuel:?}", replay.summary.digest),
+        "1493dc49c64a77b0 [351667215, 256786305, 14100627, 346223127]"
+    );
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub fn perform(act: &str) -> Value {
         "recurse" => json!(descend(0)),
         "hoard" => forever(|| vec![1_u8; 1 << 20].leak()),
         "exit" => std::process::exit(3),
-        "survive_refusal" => json!(Vec::<u8>::new().try_reserve(black_box(1 << 30)).is_err()),
+        "survive_refusal" => json!(black_box(&mut Vec::<u8>::new()).try_reserve(1 << 30).is_err()),
         "thrash" => {
             // Each read depends on the last and misses the cache: far slower for its fuel than usual.
             let cells: Vec<_> = (0..1_usize << 23)

@@ -35,10 +35,9 @@ impl Colony {
         let (size, ants) = (seen.size, seen.mine.len());
         let mut occupant = vec![0; size.area()];
         (1..).zip(&seen.mine).for_each(|(ant, &at)| occupant[size.index(at)] = ant);
-        // Food blocks a move, and an ant on its own hill blocks a birth.
+        // Food blocks a move.
         let mut shunned = vec![false; size.area()];
-        let own_hills = seen.hills.iter().filter(|hill| hill.owner == 0).map(|hill| hill.cell());
-        own_hills.chain(seen.food.iter().copied()).for_each(|at| shunned[size.index(at)] = true);
+        seen.food.iter().for_each(|&at| shunned[size.index(at)] = true);
         Ok(Colony {
             size,
             chart: Chart::update(inputs.tensor("memory").ok().map(|(_, cells)| cells), &seen),
@@ -58,22 +57,28 @@ impl Colony {
         (0..self.orders.len()).filter(|&ant| self.orders[ant].is_none()).collect()
     }
 
+    /// Whether an ant may end its move on a cell.
+    pub fn allows(&self, ant: usize, to: Cell) -> bool {
+        let index = self.size.index(to);
+        // An ant that rests on its hill blocks every birth.
+        let squats =
+            to == self.seen.mine[ant] && self.seen.hills.iter().any(|hill| hill.cell() == to);
+        !squats
+            && !self.shunned[index]
+            && self.paths.is_land(to)
+            && [0, ant + 1].contains(&usize::from(self.occupant[index]))
+    }
+
     /// Gives an ant the allowed order whose cell costs least, if `cost` accepts any.
     pub fn steer<C: Ord>(&mut self, ant: usize, cost: impl Fn(Cell) -> Option<C>) -> bool {
         let from = self.seen.mine[ant];
-        let allowed = |to: Cell| {
-            let index = self.size.index(to);
-            !self.shunned[index]
-                && self.paths.is_land(to)
-                && (to == from || self.occupant[index] == 0)
-        };
         // Ants break ties differently, so that they fan out.
         let mut orders = Order::ALL;
         orders[..4].rotate_left(self.seen.ids[ant] as usize % 4);
         let options = orders
             .into_iter()
             .map(|order| (order, self.size.step(from, order)))
-            .filter(|&(_, to)| allowed(to));
+            .filter(|&(_, to)| self.allows(ant, to));
         let costed = options.filter_map(|(order, to)| Some((cost(to)?, order, to)));
         let Some((_, order, to)) = costed.min_by(|a, b| a.0.cmp(&b.0)) else {
             return false;

@@ -1,13 +1,16 @@
-//! A forager that stays out of fights that it would lose, guards its hills and razes others.
+//! A forager that fights where it will win, guards its hills and razes others.
 
 mod combat;
 
 use agon_agent::ants::Cell;
 use agon_agent::{Ports, Result};
 use agon_colony::Colony;
+use combat::Front;
 
-/// A foe within this squared distance of an own hill is met.
-const GUARDED: usize = 150;
+/// Squared distances from a hill: where foes are met, and where an even trade is worth it.
+const GUARDED: usize = 50;
+const LAST_DITCH: usize = 20;
+const SIEGE: usize = 50;
 /// Below this many ants, growing matters more than raiding.
 const RAIDING_PARTY: usize = 10;
 
@@ -19,29 +22,23 @@ fn step(inputs: Ports) -> Result<Ports> {
         hills.iter().any(|&hill| size.distance2(hill, at) <= range2)
     };
 
-    // An even trade is worth it to save a hill, or for a large colony to take one.
-    combat::shun_losing_cells(&mut colony, |at| {
-        within(&homes, at, GUARDED) || ants >= 3 * RAIDING_PARTY && within(&targets, at, GUARDED)
+    let front = Front::survey(&colony);
+    front.attack(&mut colony, |at| {
+        within(&homes, at, LAST_DITCH) || ants >= 3 * RAIDING_PARTY && within(&targets, at, SIEGE)
     });
+    front.avoid(&mut colony);
+    colony.gather();
 
     for &hill in &targets {
         colony.summon(hill, 12, 4);
     }
-    let intruders: Vec<_> = colony
-        .seen
-        .foes
-        .iter()
-        .map(|foe| foe.cell())
-        .filter(|&at| within(&homes, at, GUARDED))
-        .collect();
-    for intruder in intruders {
-        colony.summon(intruder, 20, 2);
+    let foes = colony.seen.foes.iter().map(|foe| foe.cell());
+    for intruder in Vec::from_iter(foes.filter(|&at| within(&homes, at, GUARDED))) {
+        colony.summon(intruder, 20, 1);
     }
-    colony.gather();
-
     if ants >= RAIDING_PARTY && !targets.is_empty() {
-        let raiders =
-            colony.idle().into_iter().filter(|&ant| colony.seen.ids[ant] % 3 != 0).collect();
+        let mut raiders = colony.idle();
+        raiders.retain(|&ant| !colony.seen.ids[ant].is_multiple_of(3));
         let to_hills = colony.paths.field(targets);
         colony.march(raiders, &to_hills);
     }

@@ -1,0 +1,60 @@
+# `make test` is all that CI runs. AGON_ANTS_DATA and AGON_BENCH_DATA name outside data: see
+# docs/development.md.
+
+VENV := target/venv
+AGENTS := -p random -p forager -p raider -p scent -p drifter -p reflex -p rogue
+
+ifneq ($(wildcard ../shared/ants),)
+export AGON_ANTS_DATA ?= $(abspath ../shared/ants)
+export AGON_BENCH_DATA ?= $(abspath ../shared/bench)
+endif
+
+.PHONY: test lint bench guests fresh-guests schemas wasm-targets
+
+test: lint fresh-guests
+	cargo test --locked --workspace
+
+lint: wasm-targets $(VENV)/linters
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --target wasm32-unknown-unknown -p agon-jq -- -D warnings
+	cargo clippy --locked --target wasm32-wasip2 $(AGENTS) -- -D warnings
+	$(VENV)/bin/ruff format --check --no-cache .
+	$(VENV)/bin/ruff check --no-cache .
+	$(VENV)/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy bench
+	$(VENV)/bin/shellcheck .ci/run guests/build.sh
+
+# `make bench ONLY="hosting threads"` runs some sections.
+bench: $(VENV)/kaggle
+	cargo build --locked --release -p agon -p agon-bench
+	PATH="$(abspath $(VENV))/bin:$$PATH" target/release/agon-bench $(ONLY)
+
+guests: wasm-targets
+	bash guests/build.sh guests
+
+# The bytes depend on the compiler's release and host, so only CI insists.
+fresh-guests: wasm-targets
+	@if [ -z "$$CI" ] && [ "$$(rustc -vV | grep -cx 'release: 1.95.0\|host: x86_64-unknown-linux-gnu')" != 2 ]; then \
+	  echo "SKIPPED: the pinned guests are compared only with Rust 1.95.0 on x86-64 Linux"; \
+	else \
+	  mkdir -p target/guests && bash guests/build.sh target/guests && \
+	  diff -rq --exclude build.sh guests target/guests || { echo "the guests are stale; run: make guests"; exit 1; }; \
+	fi
+
+schemas:
+	cargo run -q -- schema agent > manifests/agent.schema.json
+	cargo run -q -- schema classes > manifests/classes.schema.json
+
+wasm-targets:
+	@for target in wasm32-wasip2 wasm32-unknown-unknown; do \
+	  [ -d "$$(rustc --print target-libdir --target $$target)" ] || rustup target add $$target || exit; \
+	done
+
+$(VENV)/bin/pip:
+	python3 -m venv $(VENV)
+
+$(VENV)/linters: .ci/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install -q --disable-pip-version-check -r $< && touch $@
+
+$(VENV)/kaggle: bench/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install -q --disable-pip-version-check --no-deps -r $< && touch $@

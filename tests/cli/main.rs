@@ -1,0 +1,95 @@
+//! The `agon` command, as its users run it.
+
+mod bad_input;
+mod matches;
+mod spec;
+mod tools;
+
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// An empty folder to work in.
+struct Desk(tempfile::TempDir);
+
+struct Run {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Desk {
+        Desk(tempfile::Builder::new().prefix("a desk ").tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    fn copy_guest(&self, guest: &str, to: &str) {
+        self.write(to, std::fs::read(project(&format!("guests/{guest}.wasm"))).unwrap());
+    }
+
+    /// Makes the folder `bot`, whose manifest goes on with `rest` from line 5.
+    fn bot(&self, guest: &str, rest: &str) {
+        self.copy_guest(guest, "bot/bot.wasm");
+        self.write(
+            "bot/agent.yaml",
+            format!("agon: 1\nname: bot\ngame: ants\ncomponent: bot.wasm\n{rest}"),
+        );
+    }
+
+    fn agon(&self, line: &str) -> Run {
+        let output = Command::new(env!("CARGO_BIN_EXE_agon"))
+            .args(line.split(' '))
+            .current_dir(self.0.path())
+            .env("AGON_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    #[track_caller]
+    fn text(&self, line: &str) -> String {
+        let Run { code, stdout, stderr } = self.agon(line);
+        assert_eq!((code, stderr.as_str()), (0, ""), "agon {line}\n{stdout}");
+        stdout
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    /// It must exit 2, print nothing on stdout, and say each of these.
+    #[track_caller]
+    fn refuses(&self, line: &str, parts: &[&str]) {
+        let Run { code, stdout, stderr } = self.agon(line);
+        assert_eq!((code, stdout.as_str()), (2, ""), "agon {line}\n{stderr}");
+        assert!(parts.iter().all(|part| stderr.contains(part)), "wanted {parts:?} in\n{stderr}");
+    }
+}
+
+fn json_lines(text: impl AsRef<[u8]>) -> Vec<Value> {
+    str::from_utf8(text.as_ref())
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
