@@ -2,14 +2,13 @@
 # docs/development.md.
 
 VENV := target/venv
-AGENTS := -p random -p forager -p raider -p scent -p drifter -p reflex -p rogue
 
 ifneq ($(wildcard ../shared/ants),)
 export AGON_ANTS_DATA ?= $(abspath ../shared/ants)
 export AGON_BENCH_DATA ?= $(abspath ../shared/bench)
 endif
 
-.PHONY: test lint bench guests fresh-guests schemas wasm-targets
+.PHONY: test lint bench local-model guests fresh-guests schemas wasm-targets
 
 test: lint fresh-guests
 	cargo test --locked --workspace
@@ -18,16 +17,25 @@ lint: wasm-targets $(VENV)/linters
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown -p agon-jq -- -D warnings
-	cargo clippy --locked --target wasm32-wasip2 $(AGENTS) -- -D warnings
+	cargo clippy --locked --target wasm32-wasip2 $$(bash guests/build.sh --packages) -- -D warnings
 	$(VENV)/bin/ruff format --check --no-cache .
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy bench
-	$(VENV)/bin/shellcheck .ci/run guests/build.sh
+	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
 bench: $(VENV)/kaggle
 	cargo build --locked --release -p agon -p agon-bench
 	PATH="$(abspath $(VENV))/bin:$$PATH" target/release/agon-bench $(ONLY)
+
+# One game of Land Wars with a real model in one seat. It downloads 270 MB, and needs micromamba
+# unless llama-server is on the PATH.
+local-model: $(VENV)/local-model
+	cargo build --locked --release
+	command -v llama-server || [ -x target/llama/bin/llama-server ] || \
+	  micromamba create -q -y -p $(abspath target/llama) -c conda-forge 'llama.cpp=*=cpu*'
+	$(VENV)/bin/python bench/local_model/convert.py target/smol.gguf
+	PATH="$$PATH:target/llama/bin" bash bench/local_model/play.sh target/smol.gguf target/local-model
 
 guests: wasm-targets
 	bash guests/build.sh guests
@@ -42,8 +50,9 @@ fresh-guests: wasm-targets
 	fi
 
 schemas:
-	cargo run -q -- schema agent > manifests/agent.schema.json
-	cargo run -q -- schema classes > manifests/classes.schema.json
+	for name in agent classes llms land-wars-observation land-wars-sheet; do \
+	  cargo run -q -- schema $$name > manifests/$$name.schema.json || exit; \
+	done
 
 wasm-targets:
 	@for target in wasm32-wasip2 wasm32-unknown-unknown; do \
@@ -58,3 +67,6 @@ $(VENV)/linters: .ci/requirements.txt | $(VENV)/bin/pip
 
 $(VENV)/kaggle: bench/requirements.txt | $(VENV)/bin/pip
 	$(VENV)/bin/pip install -q --disable-pip-version-check --no-deps -r $< && touch $@
+
+$(VENV)/local-model: bench/local_model/requirements.txt | $(VENV)/bin/pip
+	$(VENV)/bin/pip install -q --disable-pip-version-check -r $< && touch $@

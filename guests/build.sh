@@ -1,6 +1,11 @@
 #!/usr/bin/env bash
 # Builds the pinned guests into the folder given, the same bytes from any checkout.
 set -euo pipefail
+agents=(random forager raider scent turtle expander diplomat llm drifter reflex rogue)
+if [[ $1 == --packages ]]; then
+  echo "${agents[@]/#/--package=}"
+  exit
+fi
 out=$(realpath "$1")
 cd "$(dirname "$0")/.."
 
@@ -29,8 +34,8 @@ build --target wasm32-unknown-unknown -p agon-jq
 cp "$built/wasm32-unknown-unknown/guest/agon_jq.wasm" "$out/jq.wasm"
 # Under fuel a call costs far more than natively. The jq engine's calls are indirect, so it gains nothing.
 flags+=(-Cllvm-args=-inline-threshold=3000)
-build --target wasm32-wasip2 -p random -p forager -p raider -p scent -p drifter -p reflex -p rogue
-for name in random forager raider scent drifter reflex rogue rogue-main; do
+build --target wasm32-wasip2 "${agents[@]/#/--package=}"
+for name in "${agents[@]}" rogue-main; do
   cp "$built/wasm32-wasip2/guest/$name.wasm" "$out/"
 done
 

@@ -21,7 +21,7 @@ pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
     }
     let replay = arena.play(&vec![arena.load("builtin:raider")?; 2], None, 1)?;
     let (mut playback, mut view) = (Playback::new(&replay, &Ants)?, Observation::default());
-    for _ in 0..replay.summary.turns / 2 {
+    for _ in 0..replay.summary.rounds / 2 {
         playback.step()?;
     }
     playback.referee.observe(0, &mut view)?;

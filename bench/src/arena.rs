@@ -24,7 +24,8 @@ impl Arena {
 
     pub fn referee(&self, agents: &[Arc<Agent>], map: Option<&str>, seed: u64) -> Result<Match> {
         let (seed, map) = (Seed::from(seed), map.map(str::to_owned));
-        let setup = Setup { seats: agents.len(), seed, turns: None, map };
+        let setup =
+            Setup { options: Default::default(), seats: agents.len(), seed, turns: None, map };
         let entrants = agents.iter().map(|agent| agent.entrant()).collect();
         Ok(Match::new(&Ants, &setup, &self.terms, entrants)?)
     }

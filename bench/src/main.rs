@@ -6,6 +6,8 @@ mod arena;
 mod hosting;
 mod kaggle;
 mod ladder;
+mod land_wars;
+mod native;
 mod plain_jaq;
 mod report;
 mod scaling;
@@ -19,13 +21,14 @@ use std::process::ExitCode;
 
 type Section = fn(&Arena, &mut Report) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("memory", scaling::memory),
     ("hosting", hosting::measure),
     ("kaggle", kaggle::measure),
     ("adapters", adapters::measure),
     ("threads", scaling::threads),
     ("start-up", start_up::measure),
+    ("land-wars", land_wars::measure),
     ("ladder", ladder::measure),
 ];
 

@@ -1,7 +1,8 @@
-//! An Ants board as text.
+//! Boards as text.
 
 use agon_games::ants::State;
 use agon_games::ants::map::Map;
+use agon_games::land_wars::{RADIUS, Shown};
 use console::style;
 
 /// One colour for each seat, from the terminal's 256.
@@ -32,4 +33,25 @@ pub fn draw(map: &Map, state: Option<&State>) -> String {
         .collect();
     rows + "% water   * food   0-9 hills, by seat"
         + if state.is_some() { "   a-j ants, by seat\n" } else { "\n" }
+}
+
+/// A Land Wars position.
+#[derive(serde::Deserialize)]
+pub struct Hexes {
+    board: Vec<Shown>,
+}
+
+pub fn draw_hexes(Hexes { board }: &Hexes) -> String {
+    let mut rows = Vec::from_iter((-RADIUS..=RADIUS).map(|r| "  ".repeat(r.unsigned_abs().into())));
+    for Shown { cell, owner, troops, resource } in board {
+        let ([_, r], first) =
+            (<[i8; 2]>::from(*cell), if *resource == Some(true) { b'A' } else { b'a' });
+        let text = style(format!(
+            "{}{troops:<3}",
+            owner.map_or('.', |seat| char::from(first + seat as u8))
+        ));
+        let text = owner.map_or(text.clone(), |seat| text.color256(SEAT_COLOURS[seat]));
+        rows[(r + RADIUS) as usize] += &text.to_string();
+    }
+    rows.join("\n") + "\na-f cells and their troops, by seat   A-F resource cells\n"
 }

@@ -1,6 +1,6 @@
 //! `agon call`.
 
-use crate::options::{self, Limits, MAX_FILE};
+use crate::options::{self, Limits, MAX_FILE, When};
 use crate::{Output, Status, npy};
 use agon_games::{Seed, find};
 use agon_runtime::{Call, Fault, Label, Sandbox, Seat, Settings, Stage, Value, files, printable};
@@ -30,8 +30,8 @@ pub struct Arguments {
     seed: Seed,
     #[arg(long, value_name = "N", default_value_t = 0)]
     seat: u8,
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    turn: u32,
+    #[command(flatten)]
+    when: When,
     #[command(flatten)]
     limits: Limits,
 }
@@ -73,7 +73,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         Seat::new(agent, arguments.seat.into(), arguments.seed, terms.limits(view.cells));
     seat.recall(&mut view, &file)?;
 
-    let once = || seat.call(&sandbox, &view, arguments.turn);
+    let round = arguments.when.round(&game.rules()).unwrap_or(1);
+    let once = || seat.call(&sandbox, &view, round);
     let call: Call = once()?;
     let timings = arguments.repeat.map(|runs| time(runs, once)).transpose()?;
     if let Some(folder) = &arguments.npy {

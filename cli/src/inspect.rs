@@ -1,11 +1,11 @@
 //! `agon inspect`.
 
+use crate::options::{Hiding, When};
 use crate::{Output, Status};
 use agon_games::Observation;
-use agon_runtime::replay::{Playback, Slot, Step};
-use agon_runtime::{Problem, Replay};
+use agon_runtime::Problem;
+use agon_runtime::replay::{Playback, Step};
 use anyhow::{Context, Result};
-use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -14,14 +14,15 @@ pub struct Arguments {
     /// Print the observations that this seat was sent, less its memory. Seats count from 0
     #[arg(long, value_name = "N")]
     seat: Option<usize>,
-    /// Print only the state after this turn, or the observation for it. Turns count from 1
-    #[arg(long, value_name = "N")]
-    turn: Option<u32>,
+    #[command(flatten)]
+    only: When,
+    #[command(flatten)]
+    hiding: Hiding,
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
-    let (replay, file) = (Replay::read(&arguments.replay)?, arguments.replay.display());
-    let (seats, turns) = (replay.header.entrants.len(), replay.summary.turns);
+    let replay = Hiding::read(&arguments.replay, arguments.hiding.filter()?.as_ref())?;
+    let (file, seats) = (arguments.replay.display(), replay.header.entrants.len());
     if let Some(seat) = arguments.seat.filter(|&seat| seat >= seats) {
         return Err(Problem::new(
             file,
@@ -31,18 +32,13 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         .into());
     }
     let game = agon_games::find(&replay.header.game).with_context(|| file.to_string())?;
-    let mut playback = Playback::new(&replay, game)?;
-    let wanted = |turn: u32| arguments.turn.is_none_or(|only| only == turn);
+    let (mut playback, only) = (Playback::new(&replay, game)?, arguments.only.round(&game.rules()));
+    let wanted = |round: u32| only.is_none_or(|only| only == round);
     let (mut view, mut last, mut printed) = (Observation::default(), Some((0, Step::new())), false);
-    while let Some((played, slots)) = last.filter(|_| !printed || arguments.turn.is_none()) {
+    while let Some((played, slots)) = last.filter(|_| !printed || only.is_none()) {
         match arguments.seat {
             None if wanted(played) => {
-                let state = playback.referee.state()?;
-                out.line(&format!(
-                    "{{\"turn\":{played},\"calls\":{},{}",
-                    calls(&slots),
-                    &state[1..]
-                ))?;
+                out.line(&playback.referee.state(&slots)?)?;
                 printed = true;
             }
             Some(seat) if wanted(played + 1) && playback.referee.is_waiting_for(seat) => {
@@ -54,26 +50,17 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         }
         last = playback.step()?.map(|slots| (played + 1, slots));
     }
-    if let Some(turn) = arguments.turn.filter(|_| !printed) {
+    if let Some(round) = only.filter(|_| !printed) {
+        let (unit, rounds) = (game.rules().round_name(), replay.summary.rounds);
         let help =
-            format!("the match has {turns} turns, and a seat is sent nothing once it is out");
-        return Err(
-            Problem::new(file, format!("there is nothing to show for turn {turn}"), help).into()
-        );
+            format!("the match has {rounds} {unit}s, and a seat is sent nothing once it is out");
+        return Err(Problem::new(
+            file,
+            format!("there is nothing to show for {unit} {round}"),
+            help,
+        )
+        .into());
     }
     out.end_lines()?;
     Ok(Status::Done)
-}
-
-/// The provenance of each seat's orders.
-fn calls(slots: &Step) -> serde_json::Value {
-    let call = |&(seat, slot): &(usize, Slot)| match slot {
-        Slot::Orders { orders, fuel, .. } => {
-            json!({"seat": seat, "orders": orders, "fuel": fuel, "label": null, "stage": null})
-        }
-        Slot::Fallback { label, stage } => {
-            json!({"seat": seat, "orders": null, "fuel": null, "label": label, "stage": stage})
-        }
-    };
-    slots.iter().map(call).collect()
 }

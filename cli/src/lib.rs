@@ -3,16 +3,20 @@
 mod board;
 mod call;
 mod demo;
+mod hide;
 mod inspect;
+mod logs;
 mod map;
 mod npy;
 mod options;
 mod output;
 mod play;
 mod progress;
+mod report;
 mod schema;
 mod script;
 mod summary;
+mod table;
 mod verify;
 
 use agon_runtime::{Error, Problem, printable};
@@ -27,8 +31,9 @@ use std::process::ExitCode;
 #[command(
     name = "agon",
     version,
-    after_help = "An AGENT is a manifest, a folder that holds agent.yaml, or builtin:NAME \
-                  (random, forager, raider, scent).\nStart with: agon demo"
+    after_help = "An AGENT is a manifest, a folder that holds agent.yaml, or builtin:NAME.\n\
+                  Ants has random, forager, raider and scent. Land Wars has turtle, expander, \
+                  diplomat and llm=MODEL.\nStart with: agon demo"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -43,7 +48,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a match between built-in agents and show the outcome
+    /// Play both games between built-in agents and show the outcomes
     Demo(demo::Arguments),
     /// Play one match
     Match(play::Arguments),
@@ -51,6 +56,10 @@ enum Command {
     Verify(verify::Arguments),
     /// Print a replay's states, or one seat's observations, as JSON lines
     Inspect(inspect::Arguments),
+    /// Print the research record of one Land Wars game or many
+    Report(report::Arguments),
+    /// Copy a replay without the texts that a filter matches
+    Hide(hide::Arguments),
     /// Play scripted moves and print each state
     Script(script::Arguments),
     /// Run one turn of an agent and show its inputs, outputs and log
@@ -103,6 +112,8 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Match(arguments) => play::run(arguments, &mut out),
         Command::Verify(arguments) => verify::run(arguments, &mut out),
         Command::Inspect(arguments) => inspect::run(arguments, &mut out),
+        Command::Report(arguments) => report::run(arguments, &mut out),
+        Command::Hide(arguments) => hide::run(arguments, &mut out),
         Command::Script(arguments) => script::run(arguments, &mut out),
         Command::Call(arguments) => call::run(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),

@@ -1,11 +1,12 @@
 //! What several commands take.
 
 use crate::progress;
-use agon_games::Seed;
-use agon_runtime::{Agent, Classes, Sandbox, Terms, printable};
+use agon_games::{Rules, Seed};
+use agon_runtime::replay::Filter;
+use agon_runtime::{Agent, Classes, Replay, Sandbox, Terms, printable};
 use anyhow::Result;
 use clap::value_parser;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The largest script or observation.
@@ -13,12 +14,12 @@ pub const MAX_FILE: u64 = 512 << 20;
 /// The largest map. A 256x256 board as indented JSON takes about 1 MiB.
 pub const MAX_MAP: u64 = 8 << 20;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
-    /// feather, middle, open or heavy
-    #[arg(long, default_value = "open")]
-    class: String,
+    /// feather, middle, open or heavy [default: open]
+    #[arg(long)]
+    class: Option<String>,
     /// A YAML file of classes, in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     classes: Option<PathBuf>,
@@ -36,8 +37,46 @@ impl Limits {
         Ok(Terms {
             fuel: self.fuel,
             deadline_ms: self.deadline_ms,
-            ..Terms::of(classes.get(&self.class)?)
+            ..Terms::of(classes.get(self.class.as_deref().unwrap_or("open"))?)
         })
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub struct Hiding {
+    /// Hide each message or strategy that a regular expression in this file matches
+    #[arg(long, value_name = "FILE")]
+    filter: Option<PathBuf>,
+}
+
+impl Hiding {
+    pub fn filter(&self) -> Result<Option<Filter>> {
+        Ok(self.filter.as_deref().map(Filter::read).transpose()?)
+    }
+
+    pub fn read(replay: &Path, filter: Option<&Filter>) -> Result<Replay> {
+        let mut replay = Replay::read(replay)?;
+        if let Some(filter) = filter {
+            replay.hide(|text| filter.matches(text));
+        }
+        Ok(replay)
+    }
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct When {
+    /// Just this turn, counting from 1. In Land Wars, the round that it belongs to
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+    /// Just this round of Land Wars, counting from 1
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+}
+
+impl When {
+    pub fn round(&self, rules: &Rules) -> Option<u32> {
+        self.round.or(self.turn.map(|turn| rules.round_of(turn)))
     }
 }
 

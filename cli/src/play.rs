@@ -1,67 +1,69 @@
 //! `agon match`.
 
-use crate::options::{self, Limits, MAX_MAP};
-use crate::progress::Turns;
+use crate::logs::Logs;
+use crate::options::{self, Hiding, Limits, MAX_MAP};
+use crate::progress::Rounds;
 use crate::summary::Summary;
 use crate::{Output, Status, map};
-use agon_games::{Seed, Setup};
+use agon_games::{Game, GameError, Seed, Setup};
 use agon_runtime::files::{self, Draft};
+use agon_runtime::llm::{Grants, Journal, Models};
 use agon_runtime::{
-    Called, Error, Fault, Label, Match, Pace, Replay, Sandbox, Settings, Stage, Terms, printable,
+    Agent, Error, Fault, Label, Match, Pace, Problem, Replay, Sandbox, Settings, Table, Terms,
+    printable,
 };
 use anyhow::Result;
-use serde::Serialize;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
-    /// ants
-    game: String,
-    /// One for each seat, in order
+    /// ants or land-wars
+    pub game: String,
+    /// One for each seat. Ants seats them in order, and Land Wars by the seed
     #[arg(required = true, value_name = "AGENT")]
-    agents: Vec<PathBuf>,
-    /// A text or JSON map [default: one made from the seed]
+    pub agents: Vec<PathBuf>,
+    /// For Ants, a text or JSON map [default: one made from the seed]
     #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    pub map: Option<PathBuf>,
     /// A whole number, or 64 hexadecimal digits [default: a fresh one]
     #[arg(long, value_name = "N")]
-    seed: Option<Seed>,
-    /// The turn limit [default: 1000]
+    pub seed: Option<Seed>,
+    /// For Ants, the turn limit [default: 1000]
     #[arg(long, value_name = "N")]
-    turns: Option<u32>,
-    /// The fallback that forfeits a seat [default: 5]
+    pub turns: Option<u32>,
+    /// For Ants, the fallback that forfeits a seat [default: 5]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    strikes: Option<u32>,
+    pub strikes: Option<u32>,
+    /// One of the game's own options. Land Wars has immune=NAME
+    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub options: Vec<(String, String)>,
+    /// A YAML file of language models, for agents that name one
+    #[arg(long, value_name = "FILE")]
+    pub llms: Option<PathBuf>,
     /// Write the replay here
     #[arg(long, value_name = "REPLAY")]
-    out: Option<PathBuf>,
-    /// Write each seat's private log to DIR/seat-N.jsonl
+    pub out: Option<PathBuf>,
+    /// Write each seat's private log to DIR/seat-N.jsonl, and keep the models' replies there
     #[arg(long, value_name = "DIR")]
-    logs: Option<PathBuf>,
+    pub logs: Option<PathBuf>,
     #[command(flatten)]
-    limits: Limits,
+    pub hiding: Hiding,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .ok_or("write it as KEY=VALUE")
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
-    let setup = Setup {
-        seats: arguments.agents.len(),
-        seed: options::seed_or_fresh(arguments.seed)?,
-        turns: arguments.turns,
-        map: arguments.map.as_deref().map(|path| files::read_text(path, MAX_MAP)).transpose()?,
-    };
-    let terms = Terms { strikes: arguments.strikes, ..arguments.limits.terms()? };
-    let (replay, logs) = (arguments.out.as_deref(), arguments.logs.as_deref());
-    let played = play(&arguments.game, &arguments.agents, &setup, &terms, replay, logs).map_err(
-        |error| match (error.downcast_ref(), &arguments.map) {
-            (Some(Error::Game(refusal @ agon_games::GameError::Map { .. })), Some(path)) => {
-                map::locate(refusal, path, setup.map.as_deref().unwrap_or_default()).into()
-            }
-            _ => error,
-        },
-    )?;
+    let played = arguments.play()?;
     if out.json {
-        out.value(&Summary::of(&played.replay))?;
+        out.value(&played.summary())?;
     } else {
         played.print(out, arguments.logs.is_some())?;
     }
@@ -69,88 +71,149 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
 }
 
 pub struct Played {
+    pub game: &'static dyn Game,
     pub replay: Replay,
     /// Each seat's first fault under each label, with its turn.
     faults: Vec<(usize, u32, Fault)>,
 }
 
-#[derive(Serialize)]
-struct LogLine<'a> {
-    turn: u32,
-    fuel: Option<u64>,
-    label: Option<Label>,
-    stage: Option<Stage>,
-    cause: Option<&'a str>,
-    log: &'a str,
-}
+impl Arguments {
+    pub fn play(&self) -> Result<Played> {
+        let (game, filter) = (agon_games::find(&self.game)?, self.hiding.filter()?);
+        let (rules, terms) =
+            (game.rules(), Terms { strikes: self.strikes, ..self.limits.terms()? });
+        let mut setup = Setup {
+            turns: self.turns,
+            map: self.map.as_deref().map(|path| files::read_text(path, MAX_MAP)).transpose()?,
+            options: self.options.iter().cloned().collect(),
+            ..Setup::new(self.agents.len(), options::seed_or_fresh(self.seed)?)
+        };
+        let sandbox = Sandbox::new(Settings::default())?;
+        let mut agents = options::load_agents(&sandbox, &self.agents, terms.class.size.0)?;
+        agents.iter().try_for_each(|agent| agent.check_game(rules.name))?;
+        let mut referee = self.open(game, &setup, &terms, &agents)?;
+        let replay_file = self.out.as_deref().map(Draft::new).transpose()?;
+        let granted = self.grant(&agents, &referee)?;
+        if rules.shuffles_seats || granted.is_some() {
+            setup.seed = granted.as_ref().map_or(setup.seed, |(_, journal)| journal.seed);
+            rules.seat(&mut agents, setup.seed);
+            referee = self.open(game, &setup, &terms, &agents)?;
+        }
 
-pub fn play(
-    game: &str,
-    agents: &[PathBuf],
-    setup: &Setup,
-    terms: &Terms,
-    replay_file: Option<&Path>,
-    logs: Option<&Path>,
-) -> Result<Played> {
-    let game = agon_games::find(game)?;
-    let sandbox = Sandbox::new(Settings::default())?;
-    let agents = options::load_agents(&sandbox, agents, terms.class.size.0)?;
-    agents.iter().try_for_each(|agent| agent.check_game(game.rules().name))?;
-    let referee =
-        Match::new(game, setup, terms, agents.iter().map(|agent| agent.entrant()).collect())?;
-    let replay_file = replay_file.map(Draft::new).transpose()?;
-    let log_files = logs.into_iter().flat_map(|folder| {
-        (0..agents.len()).map(move |seat| folder.join(format!("seat-{seat}.jsonl")))
-    });
-    let mut logs: Vec<_> = log_files.map(|path| Draft::new(&path)).collect::<Result<_, _>>()?;
-
-    let mut progress = Turns::up_to(referee.header().setup.turns.unwrap_or_default());
-    let mut faults: Vec<(usize, u32, Fault)> = Vec::new();
-    let replay = agon_runtime::play(
-        &sandbox,
-        referee,
-        &agents,
-        Pace::SideBySide,
-        |Called { turn, seat, call, verdict }| {
-            progress.reach(turn);
-            let fault = verdict.fault();
+        let (mut logs, mut faults) = (Logs::open(self.logs.as_deref(), agents.len())?, Vec::new());
+        let mut progress = Rounds::up_to(referee.header().setup.turns.unwrap_or_default(), &rules);
+        let models = granted.as_ref().map(|(grants, journal)| Models { grants, journal });
+        let table = Table::new(&sandbox, &referee, &agents, Pace::SideBySide)?.with_models(models);
+        let mut replay = table.play(referee, |called| {
+            progress.reach(called.round);
             let is_new = |fault: &&Fault| {
-                !faults.iter().any(|seen| seen.0 == seat && seen.2.label == fault.label)
+                !faults.iter().any(|(seat, _, seen): &(_, _, Fault)| {
+                    *seat == called.seat && seen.label == fault.label
+                })
             };
-            let new = fault.filter(is_new).map(|fault| (seat, turn, fault.clone()));
-            faults.extend(new);
-            let Some(log) = logs.get_mut(seat) else { return Ok(()) };
-            let line = LogLine {
-                turn,
-                fuel: call
-                    .answer
-                    .as_ref()
-                    .ok()
-                    .filter(|_| fault.is_none())
-                    .map(|answer| answer.fuel),
-                label: fault.map(|fault| fault.label),
-                stage: fault.map(|fault| fault.stage),
-                cause: fault.map(|fault| fault.cause.as_str()),
-                log: &call.log,
-            };
-            Ok(log.append(
-                (serde_json::to_string(&line).expect("a line is plain data") + "\n").as_bytes(),
-            )?)
-        },
-    )?;
-    if let Some(mut file) = replay_file {
-        file.append(&replay.to_bytes())?;
-        file.finish()?;
+            if let Some(fault) = called.fault.filter(is_new) {
+                // Said at once, since the other models are being paid meanwhile.
+                if fault.label == Label::Unavailable {
+                    progress.say(&format!(
+                        "{} is unavailable: {}",
+                        agents[called.seat].name(),
+                        fault.cause
+                    ));
+                }
+                faults.push((called.seat, rules.turn_of(called.round, called.seat), fault.clone()));
+            }
+            Ok(logs.add(&called, &rules)?)
+        })?;
+
+        if let Some(filter) = filter {
+            replay.hide(|text| filter.matches(text));
+        }
+        if let Some(mut file) = replay_file {
+            file.append(&replay.to_bytes())?;
+            file.finish()?;
+        }
+        logs.finish()?;
+        if let Some((_, journal)) = granted {
+            journal.finish(self.logs.as_ref().map(|_| replay.summary.digest.as_str()))?;
+        }
+        faults.sort_by_key(|&(seat, turn, _)| (turn, seat));
+        Ok(Played { game, replay, faults })
     }
-    logs.into_iter().try_for_each(Draft::finish)?;
-    Ok(Played { replay, faults })
+
+    fn open(
+        &self,
+        game: &dyn Game,
+        setup: &Setup,
+        terms: &Terms,
+        agents: &[Arc<Agent>],
+    ) -> Result<Match> {
+        let entrants = agents.iter().map(|agent| agent.entrant()).collect();
+        Match::new(game, setup, terms, entrants).map_err(|error| match (error, &self.map) {
+            (Error::Game(refusal @ GameError::Map { .. }), Some(path)) => {
+                map::locate(&refusal, path, setup.map.as_deref().unwrap_or_default()).into()
+            }
+            (error, _) => error.into(),
+        })
+    }
+
+    /// The models that the agents name, and the journal of this game or of an interrupted one like it.
+    fn grant(&self, agents: &[Arc<Agent>], referee: &Match) -> Result<Option<(Grants, Journal)>> {
+        let Some(asker) = agents.iter().find(|agent| agent.llm().is_some()) else {
+            return Ok(None);
+        };
+        let file = self.llms.as_deref().ok_or_else(|| {
+            let cause = format!(
+                "it needs the language model `{}`, and none is granted",
+                asker.llm().unwrap_or_default()
+            );
+            Problem::new(
+                asker.name(),
+                cause,
+                "describe the model in a YAML file, and pass that as --llms FILE",
+            )
+        })?;
+        let (grants, header) = (Grants::read(file, agents)?, referee.header());
+        let given = (
+            self.seed,
+            self.map.as_ref().and(header.setup.map.as_ref()),
+            header.setup.turns,
+            &self.options,
+        );
+        let plan = serde_json::json!([
+            header.game,
+            header.entrants,
+            header.limits,
+            header.strikes,
+            given,
+            grants.describe()
+        ]);
+        let spare =
+            || Settings::default().cache.unwrap_or_else(std::env::temp_dir).join("journals");
+        let journal =
+            Journal::begin(&self.logs.clone().unwrap_or_else(spare), &plan, header.setup.seed)?;
+        if journal.kept() > 0 {
+            let (kept, path) = (journal.kept(), printable(&journal.path.to_string_lossy()));
+            eprintln!(
+                "going on with an interrupted game and its {kept} replies; to start afresh, delete {path}"
+            );
+        }
+        Ok(Some((grants, journal)))
+    }
 }
 
 impl Played {
+    pub fn summary(&self) -> Summary<'_> {
+        Summary::of(&self.replay, &self.game.rules())
+    }
+
     pub fn print(&self, out: &mut Output, logged: bool) -> Result<()> {
-        Summary::of(&self.replay).print(out)?;
+        self.summary().print(out)?;
         for (seat, turn, fault) in &self.faults {
-            writeln!(out, "seat {seat}, turn {turn}: {}", printable(&fault.to_string()))?;
+            writeln!(
+                out,
+                "seat {seat}, turn {turn}: {}",
+                printable(&format!("{:.400}", fault.to_string()))
+            )?;
         }
         if !self.faults.is_empty() && !logged {
             writeln!(out, "`--logs DIR` keeps every cause, and what each agent printed.")?;

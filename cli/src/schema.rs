@@ -1,7 +1,9 @@
 //! `agon schema`.
 
 use crate::{Output, Status};
+use agon_games::land_wars::{Sheet, View};
 use agon_runtime::Classes;
+use agon_runtime::llm::ModelFile;
 use agon_runtime::manifest::Manifest;
 use anyhow::Result;
 use std::io::Write;
@@ -18,6 +20,12 @@ enum Kind {
     Agent,
     /// A file of classes
     Classes,
+    /// A file of language models
+    Llms,
+    /// What a Land Wars seat is shown
+    LandWarsObservation,
+    /// What it answers
+    LandWarsSheet,
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
@@ -26,6 +34,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let schema = match arguments.file {
         Kind::Agent => generator.into_root_schema_for::<Manifest>(),
         Kind::Classes => generator.into_root_schema_for::<Classes>(),
+        Kind::Llms => generator.into_root_schema_for::<ModelFile>(),
+        Kind::LandWarsObservation => generator.into_root_schema_for::<View>(),
+        Kind::LandWarsSheet => generator.into_root_schema_for::<Sheet>(),
     };
     writeln!(out, "{}", serde_json::to_string_pretty(&schema)?)?;
     Ok(Status::Done)

@@ -1,12 +1,13 @@
 //! A match's result, as JSON or as a table.
 
-use crate::Output;
-use agon_games::Seed;
+use crate::{Output, table};
+use agon_games::{Rules, Seed};
+use agon_runtime::Replay;
 use agon_runtime::replay::Standing;
-use agon_runtime::{Replay, printable};
 use anyhow::Result;
 use indicatif::HumanCount;
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 use std::io::Write;
 
 #[derive(Serialize)]
@@ -14,7 +15,10 @@ pub struct Summary<'a> {
     game: &'a str,
     seed: Seed,
     turns: u32,
+    rounds: u32,
     end: &'a str,
+    #[serde(flatten)]
+    details: &'a Map<String, Value>,
     digest: &'a str,
     seats: Vec<SeatSummary<'a>>,
 }
@@ -27,7 +31,7 @@ struct SeatSummary<'a> {
 }
 
 impl Summary<'_> {
-    pub fn of(Replay { header, summary, .. }: &Replay) -> Summary<'_> {
+    pub fn of<'a>(Replay { header, summary, .. }: &'a Replay, rules: &Rules) -> Summary<'a> {
         let seats = header
             .entrants
             .iter()
@@ -36,7 +40,9 @@ impl Summary<'_> {
         Summary {
             game: &header.game,
             seed: header.setup.seed,
-            turns: summary.turns,
+            turns: summary.rounds.saturating_mul(rules.turns_per_round),
+            rounds: summary.rounds,
+            details: &summary.details,
             end: &summary.end,
             digest: &summary.digest,
             seats: seats.collect(),
@@ -44,41 +50,31 @@ impl Summary<'_> {
     }
 
     pub fn print(&self, out: &mut Output) -> Result<()> {
-        let Summary { game, seed, turns, end, digest, seats } = self;
-        writeln!(
-            out,
-            "{game}, seed {seed}: {} after {turns} turn{}\n",
-            end.replace('_', " "),
-            if *turns == 1 { "" } else { "s" }
-        )?;
-        let width = seats
-            .iter()
-            .map(|seat| printable(seat.name).chars().count())
-            .max()
-            .unwrap_or(0)
-            .max("agent".len());
-        writeln!(out, "rank  seat  {:width$}  score  {:>14}  fallbacks", "agent", "fuel a turn")?;
+        let Summary { game, seed, turns, end, details, digest, seats, .. } = self;
+        let (end, plural) = (end.replace('_', " "), if *turns == 1 { "" } else { "s" });
+        let details: String =
+            details.iter().map(|(key, value)| format!(", {key}: {value}")).collect();
+        writeln!(out, "{game}, seed {seed}: {end} after {turns} turn{plural}{details}\n")?;
         let mut by_rank: Vec<_> = seats.iter().enumerate().collect();
         by_rank.sort_by_key(|(_, seat)| seat.standing.rank);
-        for (number, SeatSummary { name, standing }) in by_rank {
-            let fuel = standing
-                .fuel
-                .checked_div(standing.generated.into())
-                .map_or("-".to_owned(), |fuel| HumanCount(fuel).to_string());
-            let counts: Vec<_> = standing
-                .fallbacks
-                .iter()
-                .map(|(label, count)| format!("{count} {label}"))
-                .collect();
+        let row = |(number, SeatSummary { name, standing }): (usize, &SeatSummary)| {
+            let fuel = standing.fuel.checked_div(standing.generated.into());
+            let fuel = fuel.map(|fuel| format!("{:>11}", HumanCount(fuel).to_string()));
+            let counts = Vec::from_iter(
+                standing.fallbacks.iter().map(|(label, count)| format!("{count} {label}")),
+            );
             let fallbacks = if counts.is_empty() { "none".to_owned() } else { counts.join(", ") };
-            writeln!(
-                out,
-                "{:4}  {number:4}  {:width$}  {:5}  {fuel:>14}  {fallbacks}",
-                standing.rank,
-                printable(name),
-                standing.score
-            )?;
-        }
-        Ok(writeln!(out, "\ndigest {digest}")?)
+            vec![
+                json!(standing.rank),
+                json!(number),
+                json!(name),
+                json!(standing.score),
+                json!(fuel),
+                json!(fallbacks),
+            ]
+        };
+        let columns = ["rank", "seat", "agent", "score", "fuel a turn", "fallbacks"];
+        let table = table::draw(&columns, &Vec::from_iter(by_rank.into_iter().map(row)));
+        Ok(writeln!(out, "{table}\ndigest {digest}")?)
     }
 }

@@ -1,10 +1,12 @@
 //! `agon verify`.
 
-use crate::progress::Turns;
+use crate::progress::Rounds;
 use crate::summary::Summary;
 use crate::{Output, Status, options};
+use agon_games::Game;
+use agon_runtime::llm::{Grants, Journal, Models};
 use agon_runtime::replay::Playback;
-use agon_runtime::{Error, Pace, Replay, Sandbox, Settings, printable};
+use agon_runtime::{Error, Pace, Problem, Replay, Sandbox, Settings, Table, printable};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::io::Write;
@@ -13,9 +15,12 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Arguments {
     replay: PathBuf,
-    /// One for each seat, in order. They are run again, and every order is compared
+    /// One for each seat, as they were given to `match`. They are run again, and every order is compared
     #[arg(value_name = "AGENT")]
     agents: Vec<PathBuf>,
+    /// The match's logs, which hold the replies of its language models. Nothing is asked again
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -30,7 +35,9 @@ struct Report<'a> {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let replay = Replay::read(&arguments.replay)?;
-    let difference = match check(&replay, &arguments.agents).map_err(anyhow::Error::downcast) {
+    let game =
+        agon_games::find(&replay.header.game).context(arguments.replay.display().to_string())?;
+    let difference = match check(&replay, game, &arguments).map_err(anyhow::Error::downcast) {
         Ok(()) => None,
         Err(Ok(Error::Difference(difference))) => Some(difference),
         Err(Ok(Error::Game(error))) => {
@@ -42,7 +49,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         verified: difference.is_none(),
         agents: !arguments.agents.is_empty(),
         difference,
-        summary: Summary::of(&replay),
+        summary: Summary::of(&replay, &game.rules()),
     };
     match &report.difference {
         _ if out.json => out.value(&report)?,
@@ -60,15 +67,28 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     Ok(if report.verified { Status::Done } else { Status::CheckFailed })
 }
 
-fn check(replay: &Replay, agents: &[PathBuf]) -> Result<()> {
-    let game = agon_games::find(&replay.header.game).map_err(Error::from)?;
+fn check(replay: &Replay, game: &dyn Game, arguments: &Arguments) -> Result<()> {
     Playback::new(replay, game)?.finish()?;
-    if agents.is_empty() {
+    if arguments.agents.is_empty() {
         return Ok(());
     }
-    let sandbox = Sandbox::new(Settings::default())?;
-    let agents = options::load_agents(&sandbox, agents, replay.header.limits.size)?;
-    let mut progress = Turns::up_to(replay.summary.turns);
-    Ok(Playback::new(replay, game)?
-        .rerun(&sandbox, &agents, Pace::SideBySide, |turn| progress.reach(turn))?)
+    let (sandbox, header) = (Sandbox::new(Settings::default())?, &replay.header);
+    let mut agents = options::load_agents(&sandbox, &arguments.agents, header.limits.size)?;
+    // The order of the seats will do too.
+    if !agents.iter().map(|agent| agent.entrant()).eq(header.entrants.iter().cloned()) {
+        game.rules().seat(&mut agents, header.setup.seed);
+    }
+    let journal = match (agents.iter().find(|agent| agent.llm().is_some()), &arguments.logs) {
+        (None, _) => None,
+        (Some(_), Some(logs)) => Some(Journal::of_game(logs, &replay.summary.digest)?),
+        (Some(agent), None) => {
+            let help = "pass the match's --logs DIR, which holds the replies";
+            return Err(Problem::new(agent.name(), "it used a language model", help).into());
+        }
+    };
+    let (playback, grants) = (Playback::new(replay, game)?, &Grants::default());
+    let table = Table::new(&sandbox, &playback.referee, &agents, Pace::SideBySide)?;
+    let table = table.with_models(journal.as_ref().map(|journal| Models { grants, journal }));
+    let mut progress = Rounds::up_to(replay.summary.rounds, &game.rules());
+    Ok(playback.rerun(table, |round| progress.reach(round))?)
 }

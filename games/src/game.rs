@@ -5,6 +5,7 @@
 
 use crate::Seed;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// A game's rules, with no match under way.
@@ -27,6 +28,11 @@ pub trait Game: Send + Sync {
 
 /// One match's position. Seats that are to move answer in any order; then the game advances.
 pub trait Play: Send {
+    /// Gives the seats' public names, before anything else is called.
+    fn introduce(&mut self, _roster: &[String]) -> Result<(), GameError> {
+        Ok(())
+    }
+
     /// The setup with its defaults filled in, as a replay stores it.
     fn setup(&self) -> Setup;
 
@@ -39,8 +45,8 @@ pub trait Play: Send {
     /// Overwrites `view` with what `seat` knows. Other seats' orders for this turn never show.
     fn observe(&mut self, seat: usize, view: &mut Observation) -> Result<(), GameError>;
 
-    /// Checks an agent's JSON orders. Legal ones are kept for this turn and returned in the
-    /// compact form that replays store.
+    /// Checks an agent's JSON orders. Legal ones are kept for this turn and returned as a
+    /// [record](crate::record).
     fn submit(&mut self, seat: usize, orders: &str) -> Result<Result<&str, Rejection>, GameError>;
 
     /// Keeps orders that [`Play::submit`] once returned. They come from a file, so they are checked.
@@ -52,9 +58,12 @@ pub trait Play: Send {
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
-    /// The referee's view, as one JSON object.
-    fn state(&mut self) -> Result<String, GameError>;
+    /// The referee's view, as one JSON object. `calls` are those of the round that led to it.
+    fn state(&mut self, calls: Vec<Provenance>) -> Result<String, GameError>;
 }
+
+/// Where one seat's orders came from: its `seat`, `source`, `label`, `fuel` and so on.
+pub type Provenance = serde_json::Map<String, serde_json::Value>;
 
 /// The facts that a match needs before play.
 #[derive(Clone, Debug)]
@@ -67,6 +76,35 @@ pub struct Rules<'a> {
     pub repairs: u32,
     /// The fallback that forfeits a seat, or `None` if no number of them does.
     pub strikes: Option<u32>,
+    /// Whether the seed decides who gets which seat.
+    pub shuffles_seats: bool,
+    /// In a round, all seats answer at once. The game calls that 1 turn, or gives each its own.
+    pub turns_per_round: u32,
+    /// The keys that [`Setup::options`] may have.
+    pub options: &'a [&'a str],
+}
+
+impl Rules<'_> {
+    /// Puts entrants in the order of their seats.
+    pub fn seat<T>(&self, entrants: &mut [T], seed: Seed) {
+        if self.shuffles_seats {
+            seed.derive("seats", &[]).dice().shuffle(entrants);
+        }
+    }
+
+    /// Rounds and turns count from 1.
+    pub fn turn_of(&self, round: u32, seat: usize) -> u32 {
+        (round - 1) * self.turns_per_round + seat as u32 % self.turns_per_round + 1
+    }
+
+    /// What its players call a round.
+    pub fn round_name(&self) -> &'static str {
+        if self.turns_per_round == 1 { "turn" } else { "round" }
+    }
+
+    pub fn round_of(&self, turn: u32) -> u32 {
+        turn.div_ceil(self.turns_per_round)
+    }
 }
 
 /// Everything that decides the opening position.
@@ -78,6 +116,15 @@ pub struct Setup {
     pub turns: Option<u32>,
     /// A map file's text, or `None` for a board made from the seed.
     pub map: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, String>,
+}
+
+impl Setup {
+    /// With the game's defaults.
+    pub fn new(seats: usize, seed: Seed) -> Setup {
+        Setup { seats, seed, turns: None, map: None, options: BTreeMap::new() }
+    }
 }
 
 /// What one seat is shown on one turn.
@@ -97,6 +144,8 @@ pub struct Outcome {
     pub end: String,
     pub scores: Vec<i64>,
     pub ranks: Vec<usize>,
+    /// Whatever else a summary should say.
+    pub details: serde_json::Map<String, serde_json::Value>,
 }
 
 /// Why orders are illegal: one sentence for each fault.
@@ -111,6 +160,14 @@ pub enum GameError {
     /// A setup, script, observation or recorded order that the game cannot use.
     #[error("{0}")]
     Input(String),
+}
+
+impl GameError {
+    pub(crate) fn not_an_observation(game: &str, why: impl std::fmt::Display) -> GameError {
+        GameError::Input(format!(
+            "this is no {game} observation: {why}; `agon inspect REPLAY --seat N` prints real ones"
+        ))
+    }
 }
 
 /// For each key, one more than the number of strictly greater keys. Ties stay ties.

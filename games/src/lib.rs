@@ -2,13 +2,17 @@
 
 pub mod ants;
 mod game;
+pub mod land_wars;
+pub mod record;
 mod seed;
 
-pub use game::{Game, GameError, Observation, Outcome, Play, Rejection, Rules, Setup, rank_by};
+pub use game::{
+    Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup, rank_by,
+};
 pub use seed::{Dice, Seed};
 
 /// Every built-in game.
-pub const GAMES: &[&dyn Game] = &[&ants::Ants];
+pub const GAMES: &[&dyn Game] = &[&ants::Ants, &land_wars::LandWars];
 
 /// The built-in game of this name, in any letter case.
 pub fn find(name: &str) -> Result<&'static dyn Game, GameError> {

@@ -1,8 +1,8 @@
 //! Loading an agent: everything that can be checked before play is checked here.
 
 use crate::error::suggest;
-use crate::guests::builtins;
-use crate::manifest::Manifest;
+use crate::guests::{Guest, builtins};
+use crate::manifest::{Manifest, is_name};
 use crate::replay::Entrant;
 use crate::sandbox::{Program, Snapshot, Unfit};
 use crate::yaml::{self, Source};
@@ -31,25 +31,13 @@ impl Agent {
     pub fn load(sandbox: &Sandbox, name: &Path, max_size: u64) -> Result<Agent> {
         let _span = tracing::info_span!("load", agent = %name.display()).entered();
         if let Some(wanted) = name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
-            let builtin = builtins()
-                .iter()
-                .find(|builtin| builtin.name.eq_ignore_ascii_case(wanted))
-                .ok_or_else(|| {
-                    Problem::new(
-                        name.display(),
-                        "there is no such built-in agent",
-                        suggest(wanted, builtins().iter().map(|builtin| builtin.name)),
-                    )
-                })?;
-            let source =
-                Source { name: name.display().to_string(), text: builtin.manifest.to_owned() };
-            let manifest = Manifest::parse(&source)?;
+            let (source, manifest, guest) = builtin(wanted)?;
             return Agent::compile(
                 sandbox,
                 source,
                 manifest,
-                builtin.guest.wasm.into(),
-                builtin.guest.hash(),
+                guest.wasm.into(),
+                guest.hash(),
                 max_size,
             );
         }
@@ -133,6 +121,11 @@ impl Agent {
         &self.manifest.name
     }
 
+    /// The name of its language model.
+    pub fn llm(&self) -> Option<&str> {
+        self.manifest.llm.as_ref().map(|name| name.as_str())
+    }
+
     /// How a replay names it.
     pub fn entrant(&self) -> Entrant {
         Entrant { name: self.name().to_owned(), hash: Some(hex::encode(self.hash)) }
@@ -150,6 +143,39 @@ impl Agent {
             format!("write `game: {game}`, or choose another agent"),
         ))
     }
+}
+
+/// `wanted` is a name, or `llm=MODEL`, which is then named after its model.
+fn builtin(wanted: &str) -> Result<(Source, Manifest, Guest), Problem> {
+    let place = format!("builtin:{wanted}");
+    let (name, model) =
+        wanted.split_once('=').map_or((wanted, None), |(name, model)| (name, Some(model)));
+    let builtin = builtins()
+        .iter()
+        .find(|builtin| builtin.name.eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            let help = suggest(name, builtins().iter().map(|builtin| builtin.name));
+            Problem::new(&place, "there is no such built-in agent", help)
+        })?;
+    let source = Source { name: place.clone(), text: builtin.manifest.to_owned() };
+    let mut manifest = Manifest::parse(&source)?;
+    match (&mut manifest.llm, model.filter(|model| is_name(model))) {
+        (Some(llm), Some(model)) => {
+            (llm.value, manifest.name.value) = (model.to_owned(), model.to_owned())
+        }
+        (Some(_), None) => {
+            return Err(Problem::new(
+                place,
+                "it needs a model",
+                "write builtin:llm=NAME, with a name from the `--llms` file",
+            ));
+        }
+        (None, _) if model.is_some() => {
+            return Err(Problem::new(place, "it takes no model", format!("write builtin:{name}")));
+        }
+        (None, _) => {}
+    }
+    Ok((source, manifest, builtin.guest))
 }
 
 fn check_size(

@@ -139,9 +139,9 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Turns count from 1.
-    pub fn fuel_on(&self, turn: u32) -> u64 {
-        if turn == 1 { self.first_turn_fuel } else { self.fuel }
+    /// Rounds count from 1.
+    pub fn fuel_on(&self, round: u32) -> u64 {
+        if round == 1 { self.first_turn_fuel } else { self.fuel }
     }
 
     /// The bytes that a seat with this view may keep.

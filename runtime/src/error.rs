@@ -57,6 +57,13 @@ impl Problem {
             excerpt: None,
         }
     }
+
+    /// Names the line, but does not show it.
+    pub(crate) fn without_excerpt(self) -> Problem {
+        let Some((text, span)) = &self.excerpt else { return self };
+        let file = format!("{}:{}", self.file, text[..span.start].matches('\n').count() + 1);
+        Problem { file, excerpt: None, ..self }
+    }
 }
 
 impl std::error::Error for Problem {}
@@ -81,12 +88,13 @@ impl fmt::Display for Problem {
 
 /// Text from a user or an agent, made safe for one line of a terminal.
 pub fn printable(text: &str) -> String {
-    // `escape_debug` knows every unprintable character, but escapes these three as well.
+    // Controls, line separators, and the marks that reorder text.
+    let is_unsafe = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     let mut shown = String::new();
-    for part in text.split_inclusive(['"', '\'', '\\']) {
-        let plain = part.trim_end_matches(['"', '\'', '\\']);
-        shown.extend(plain.escape_debug());
-        shown.push_str(&part[plain.len()..]);
+    for letter in text.chars() {
+        if is_unsafe(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
     }
     shown
 }
@@ -98,6 +106,7 @@ pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>)
     let nearest = known.iter().map(|name| (strsim::osa_distance(&given, name), name)).min();
     match nearest.filter(|(distance, name)| *distance <= name.len().div_ceil(3)) {
         Some((_, name)) => format!("did you mean `{name}`?"),
+        None if known.is_empty() => "the file lists none; add it".to_owned(),
         None => format!("choose from: {}", known.join(", ")),
     }
 }

@@ -119,7 +119,7 @@ impl Draft {
     }
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Problem {
+pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Problem {
     Problem::new(
         path.display(),
         format!("it cannot be written: {error}"),

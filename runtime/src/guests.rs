@@ -35,6 +35,7 @@ pub static JQ: Guest = guest!("jq");
 /// An opponent that ships with Agon.
 pub struct Builtin {
     pub name: &'static str,
+    pub game: &'static str,
     pub(crate) manifest: &'static str,
     pub(crate) guest: Guest,
 }
@@ -43,17 +44,22 @@ macro_rules! builtin {
     ($game:literal, $name:literal) => {
         Builtin {
             name: $name,
+            game: $game,
             manifest: include_str!(concat!("../../manifests/", $game, "/", $name, ".yaml")),
             guest: guest!($name),
         }
     };
 }
 
-static BUILTINS: [Builtin; 4] = [
+static BUILTINS: [Builtin; 8] = [
     builtin!("ants", "random"),
     builtin!("ants", "forager"),
     builtin!("ants", "raider"),
     builtin!("ants", "scent"),
+    builtin!("land-wars", "turtle"),
+    builtin!("land-wars", "expander"),
+    builtin!("land-wars", "diplomat"),
+    builtin!("land-wars", "llm"),
 ];
 
 pub fn builtins() -> &'static [Builtin] {

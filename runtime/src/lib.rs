@@ -1,7 +1,7 @@
 //! Hosts untrusted agents and referees their matches.
 //!
 //! An [`Agent`] is loaded into a [`Sandbox`]. A [`Seat`] calls it and keeps its memory. A [`Match`]
-//! takes the seats' answers and ends as a [`Replay`]; [`play`] drives one with sandboxed seats.
+//! takes the seats' answers and ends as a [`Replay`]; a [`Table`] drives one with sandboxed seats.
 
 mod agent;
 mod class;
@@ -9,6 +9,7 @@ mod error;
 mod fault;
 pub mod files;
 mod guests;
+pub mod llm;
 pub mod manifest;
 mod play;
 mod referee;
@@ -22,7 +23,7 @@ pub use class::{Class, Classes, Limits};
 pub use error::{Error, Problem, Result, printable};
 pub use fault::{Fault, Label, Stage};
 pub use guests::builtins;
-pub use play::{Called, Pace, play};
+pub use play::{Called, Pace, Table, play};
 pub use referee::{Answer, Match, Terms, Verdict};
 pub use replay::Replay;
 pub use sandbox::{Allocator, Sandbox, Settings, Value};

@@ -1,14 +1,15 @@
 //! The match loop for seats that are all sandboxed agents.
 
-use crate::{Agent, Call, Match, Replay, Result, Sandbox, Seat, Verdict};
+use crate::llm::{Models, Reply, Talk};
+use crate::{Agent, Call, Fault, Match, Replay, Result, Sandbox, Seat, Verdict};
 use agon_games::{GameError, Observation};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 /// About 100 µs of work. Below it, waking another thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1_500_000;
 
-/// Which threads a match may use. It never changes the replay.
+/// Which threads a match may use for wasm. It never changes the replay.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pace {
     /// The caller's alone, for running many matches at once.
@@ -17,107 +18,218 @@ pub enum Pace {
     SideBySide,
 }
 
-/// One call, and what the referee made of it.
+/// One call, and what came of it.
 pub struct Called<'a> {
-    pub turn: u32,
+    pub round: u32,
     pub seat: usize,
     pub call: &'a Call,
-    pub verdict: &'a Verdict,
+    /// `None` if its orders stood, or its model replied.
+    pub fault: Option<&'a Fault>,
 }
 
-/// Seats and their buffers, for any driver of a [`Match`].
-pub(crate) struct Table {
+/// A match's seats, for any driver of a [`Match`].
+pub struct Table<'a> {
+    sandbox: &'a Sandbox,
     chairs: Vec<Chair>,
     pace: Pace,
+    models: Option<Models<'a>>,
 }
 
 struct Chair {
     seat: Seat,
     view: Observation,
-    asked: bool,
+    talk: Talk,
+    /// It is to be called now.
+    due: bool,
+    /// Its model has yet to reply.
+    listening: bool,
     call: Option<Result<Call>>,
     /// What its last call took, which predicts the next.
     fuel: u64,
 }
 
-impl Table {
-    pub fn new(referee: &Match, agents: &[Arc<Agent>], pace: Pace) -> Result<Table> {
+type Watch<'a> = &'a mut dyn FnMut(Called) -> Result<()>;
+
+impl<'a> Table<'a> {
+    /// `agents` are by seat.
+    pub fn new(
+        sandbox: &'a Sandbox,
+        referee: &Match,
+        agents: &[Arc<Agent>],
+        pace: Pace,
+    ) -> Result<Table<'a>> {
         let header = referee.header();
         if agents.len() != header.entrants.len() {
+            let seats = header.entrants.len();
             return Err(GameError::Input(format!(
-                "the match has {} seats; give an agent for each, in order",
-                header.entrants.len()
+                "the match has {seats} seats; give an agent for each, in order"
             ))
             .into());
         }
         agents.iter().try_for_each(|agent| agent.check_game(&header.game))?;
-        let chair = |(number, agent): (usize, &Arc<Agent>)| {
-            let seat = Seat::new(agent.clone(), number, header.setup.seed, header.limits);
-            Chair { seat, view: Observation::default(), asked: false, call: None, fuel: 0 }
+        let chair = |(number, agent): (usize, &Arc<Agent>)| Chair {
+            seat: Seat::new(agent.clone(), number, header.setup.seed, header.limits),
+            view: Observation::default(),
+            talk: Talk::default(),
+            due: false,
+            listening: false,
+            call: None,
+            fuel: 0,
         };
-        Ok(Table { chairs: agents.iter().enumerate().map(chair).collect(), pace })
+        Ok(Table {
+            sandbox,
+            chairs: agents.iter().enumerate().map(chair).collect(),
+            pace,
+            models: None,
+        })
     }
 
-    /// Calls every seat that the match waits for, until it waits for none.
-    pub fn settle_turn(
-        &mut self,
-        sandbox: &Sandbox,
-        referee: &mut Match,
-        watch: &mut dyn FnMut(Called) -> Result<()>,
-    ) -> Result<()> {
-        let turn = referee.turn();
-        while referee.waiting().next().is_some() {
-            for (seat, chair) in self.chairs.iter_mut().enumerate() {
-                chair.asked = referee.is_waiting_for(seat);
-                if chair.asked {
-                    referee.observe(seat, &mut chair.view)?;
+    /// Without models, an agent that asks gets `unavailable`.
+    pub fn with_models(self, models: Option<Models<'a>>) -> Self {
+        Table { models, ..self }
+    }
+
+    pub(crate) fn agent(&self, seat: usize) -> &Agent {
+        self.chairs[seat].seat.agent()
+    }
+
+    /// Plays a whole match. `watch` sees every call, each seat's in order.
+    pub fn play(
+        mut self,
+        mut referee: Match,
+        mut watch: impl FnMut(Called) -> Result<()>,
+    ) -> Result<Replay> {
+        let _span = tracing::info_span!("match", game = referee.header().game).entered();
+        while !referee.is_over() {
+            self.settle_round(&mut referee, &mut watch)?;
+            referee.advance()?;
+        }
+        Ok(referee.into_replay().expect("the match is over"))
+    }
+
+    /// Calls every seat that the match waits for, until it waits for none. Each request to a model
+    /// has a thread of its own, so no seat waits for another's.
+    pub fn settle_round(&mut self, referee: &mut Match, watch: Watch) -> Result<()> {
+        self.chairs.iter_mut().for_each(|chair| chair.talk.next_round());
+        let (sender, replies) = mpsc::channel();
+        std::thread::scope(|scope| {
+            while referee.waiting().next().is_some() {
+                if !self.call_those_due(referee)? {
+                    let (seat, call, reply): (usize, Call, Result<Reply>) =
+                        replies.recv().expect("a sender is kept");
+                    self.chairs[seat].hear(seat, call, &reply?, referee, watch)?;
                 }
-            }
-            let think = |chair: &mut Chair| {
-                chair.call = chair.asked.then(|| chair.seat.call(sandbox, &chair.view, turn))
-            };
-            let slow = self
-                .chairs
-                .iter()
-                .filter(|chair| chair.asked && chair.fuel >= WORTH_A_THREAD)
-                .count();
-            if self.pace == Pace::SideBySide && slow > 1 {
-                let span = tracing::Span::current();
-                self.chairs.par_iter_mut().for_each(|chair| span.in_scope(|| think(chair)));
-            } else {
-                self.chairs.iter_mut().for_each(think);
-            }
-            for (seat, chair) in self.chairs.iter_mut().enumerate() {
-                let Some(call) = chair.call.take().transpose()? else { continue };
-                let verdict = referee.answer(seat, call.answer.as_ref())?;
-                watch(Called { turn, seat, call: &call, verdict: &verdict })?;
-                chair.fuel = call.answer.as_ref().map_or(u64::MAX, |answer| answer.fuel);
-                match verdict.fault() {
-                    None => chair.seat.remember(call, &chair.view),
-                    Some(fault) => {
-                        tracing::debug!(seat, turn, label = %fault.label, stage = %fault.stage, "fault")
+                for (seat, chair) in self.chairs.iter_mut().enumerate() {
+                    let Some(mut call) = chair.call.take().transpose()? else { continue };
+                    let Some(models) = self.models.filter(|_| call.ask.is_some()) else {
+                        chair.conclude(seat, call, referee, watch)?;
+                        continue;
+                    };
+                    match chair.talk.next_place(seat, referee.round()) {
+                        Ok(place) => {
+                            let (sender, spent) = (sender.clone(), chair.talk.spent);
+                            let name = chair.seat.agent().llm().unwrap_or_default().to_owned();
+                            chair.listening = true;
+                            scope.spawn(move || {
+                                let reply = models.consult(
+                                    &name,
+                                    place,
+                                    call.ask.as_ref().expect("it asked"),
+                                    spent,
+                                );
+                                // Nobody listens once the match has failed.
+                                _ = sender.send((seat, call, reply));
+                            });
+                        }
+                        Err(fault) => {
+                            call.answer = Err(fault);
+                            chair.conclude(seat, call, referee, watch)?;
+                        }
                     }
                 }
             }
+            Ok(())
+        })
+    }
+
+    /// Says whether any was.
+    fn call_those_due(&mut self, referee: &mut Match) -> Result<bool> {
+        for (seat, chair) in self.chairs.iter_mut().enumerate() {
+            chair.due = referee.is_waiting_for(seat) && !chair.listening;
+            if chair.due {
+                referee.observe(seat, &mut chair.view)?;
+                chair.talk.add_to(&mut chair.view.json);
+            }
+        }
+        let (sandbox, round) = (self.sandbox, referee.round());
+        let think = |chair: &mut Chair| {
+            chair.call = chair
+                .due
+                .then(|| chair.seat.call_after(chair.talk.fuel, sandbox, &chair.view, round))
+        };
+        let slow = self.chairs.iter().filter(|chair| chair.due && chair.fuel >= WORTH_A_THREAD);
+        if self.pace == Pace::SideBySide && slow.count() > 1 {
+            let span = tracing::Span::current();
+            self.chairs.par_iter_mut().for_each(|chair| span.in_scope(|| think(chair)));
+        } else {
+            self.chairs.iter_mut().for_each(think);
+        }
+        Ok(self.chairs.iter().any(|chair| chair.due))
+    }
+}
+
+impl Chair {
+    fn hear(
+        &mut self,
+        seat: usize,
+        mut call: Call,
+        reply: &Reply,
+        referee: &mut Match,
+        watch: Watch,
+    ) -> Result<()> {
+        self.listening = false;
+        referee.note(seat, reply.exchange.clone())?;
+        if let Err(outage) = self.talk.hear(call.ask.as_ref().expect("it asked"), reply) {
+            call.answer = Err(outage);
+            return self.conclude(seat, call, referee, watch);
+        }
+        self.talk.fuel += call.fuel;
+        watch(Called { round: referee.round(), seat, call: &call, fault: None })
+    }
+
+    /// Takes a call to the referee.
+    fn conclude(
+        &mut self,
+        seat: usize,
+        mut call: Call,
+        referee: &mut Match,
+        watch: Watch,
+    ) -> Result<()> {
+        call.answer.iter_mut().for_each(|answer| answer.fuel += self.talk.fuel);
+        let verdict = referee.answer(seat, call.answer.as_ref())?;
+        let (round, fault) =
+            (referee.round(), verdict.fault().map(|fault| self.talk.explain(fault)));
+        watch(Called { round, seat, call: &call, fault: fault.as_ref() })?;
+        self.fuel = call.answer.as_ref().map_or(u64::MAX, |_| call.fuel);
+        if let Some(Fault { label, stage, .. }) = fault {
+            tracing::debug!(seat, round, %label, %stage, "fault");
+        }
+        match verdict {
+            Verdict::Stood => self.seat.remember(call, &self.view),
+            Verdict::Repair(_) => self.talk.repair(),
+            Verdict::Fallback(_) => {}
         }
         Ok(())
     }
 }
 
-/// Plays a whole match. `watch` sees every call, in the order of turns and seats.
+/// Plays a whole match in which no seat has a language model.
 pub fn play(
     sandbox: &Sandbox,
-    mut referee: Match,
+    referee: Match,
     agents: &[Arc<Agent>],
     pace: Pace,
-    mut watch: impl FnMut(Called) -> Result<()>,
+    watch: impl FnMut(Called) -> Result<()>,
 ) -> Result<Replay> {
-    let _span =
-        tracing::info_span!("match", game = referee.header().game, seats = agents.len()).entered();
-    let mut table = Table::new(&referee, agents, pace)?;
-    while !referee.is_over() {
-        table.settle_turn(sandbox, &mut referee, &mut watch)?;
-        referee.advance()?;
-    }
-    Ok(referee.into_replay().expect("the match is over"))
+    Table::new(sandbox, &referee, agents, pace)?.play(referee, watch)
 }

@@ -1,9 +1,11 @@
 //! A match as a state machine: it says which seats it waits for, takes their answers in any order,
 //! and advances. It runs no agent, so anything can drive it, at any pace.
 
+use crate::error::suggest;
+use crate::llm::Exchange;
 use crate::replay::{Digester, Entrant, Header, Replay, Slot, Standing, Summary};
 use crate::{Class, Fault, Label, Limits, Problem, Result, Sandbox, Stage};
-use agon_games::{Game, GameError, Observation, Play, Setup, rank_by};
+use agon_games::{Game, GameError, Observation, Play, Provenance, Setup, rank_by};
 
 /// The conditions that every seat plays under.
 #[derive(Clone, Debug)]
@@ -61,10 +63,11 @@ pub struct Match {
     play: Box<dyn Play>,
     header: Header,
     repairs: u32,
-    /// Turns count from 1.
-    turn: u32,
+    round_name: &'static str,
+    /// Rounds count from 1.
+    round: u32,
     seats: Vec<Place>,
-    /// Every finished turn's slots.
+    /// Every finished round's slots.
     record: Vec<u8>,
     digest: Digester,
     end: Option<agon_games::Outcome>,
@@ -73,10 +76,11 @@ pub struct Match {
 #[derive(Default)]
 struct Place {
     waiting: bool,
-    /// This turn's slot, encoded. Empty until it is settled, and for a seat that is not to move.
+    /// This round's slot, encoded. Empty until it is settled, and for a seat that is not to move.
     slot: Vec<u8>,
     repairs: u32,
     rejected: Vec<String>,
+    exchanges: Vec<Exchange>,
     strikes: u32,
     standing: Standing,
 }
@@ -88,7 +92,12 @@ impl Match {
         terms: &Terms,
         entrants: Vec<Entrant>,
     ) -> Result<Match> {
-        let (rules, play) = (game.rules(), start(game, setup, entrants.len())?);
+        let (rules, play) = (game.rules(), start(game, setup, &entrants)?);
+        if terms.strikes.is_some() && rules.strikes.is_none() {
+            return Err(
+                Problem::new(rules.name, "it has no strikes", "leave their number out").into()
+            );
+        }
         let header = Header {
             game: rules.name.to_owned(),
             rules: rules.version,
@@ -104,7 +113,7 @@ impl Match {
 
     /// The opening position of a recorded match.
     pub(crate) fn restart(game: &dyn Game, header: &Header) -> Result<Match> {
-        Ok(Match::begin(game, start(game, &header.setup, header.entrants.len())?, header.clone()))
+        Ok(Match::begin(game, start(game, &header.setup, &header.entrants)?, header.clone()))
     }
 
     fn begin(game: &dyn Game, play: Box<dyn Play>, header: Header) -> Match {
@@ -114,13 +123,14 @@ impl Match {
             play,
             header,
             repairs: game.rules().repairs,
-            turn: 0,
+            round_name: game.rules().round_name(),
+            round: 0,
             seats,
             record: Vec::new(),
             digest,
             end: None,
         };
-        opening.open_turn();
+        opening.open_round();
         opening
     }
 
@@ -128,16 +138,21 @@ impl Match {
         &self.header
     }
 
-    /// The turn that is being played, counting from 1.
-    pub fn turn(&self) -> u32 {
-        self.turn
+    /// The round that is being played, counting from 1.
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// The same in the game's words, such as `turn 7`.
+    pub fn moment(&self) -> String {
+        format!("{} {}", self.round_name, self.round)
     }
 
     pub fn is_over(&self) -> bool {
         self.end.is_some()
     }
 
-    /// The seats that have yet to answer on this turn.
+    /// The seats that have yet to answer in this round.
     pub fn waiting(&self) -> impl Iterator<Item = usize> {
         (0..self.seats.len()).filter(|&seat| self.is_waiting_for(seat))
     }
@@ -161,20 +176,35 @@ impl Match {
         Ok(())
     }
 
-    /// The referee's view, as one JSON object.
-    pub fn state(&mut self) -> Result<String> {
-        Ok(self.play.state()?)
+    /// The referee's view, as one JSON object. `slots` are those of the last round.
+    pub fn state(&mut self, slots: &[(usize, Slot)]) -> Result<String> {
+        let calls: Vec<Provenance> =
+            slots.iter().map(|(seat, slot)| slot.provenance(*seat)).collect();
+        Ok(self.play.state(calls)?)
+    }
+
+    /// Adds a request to a model to the seat's slot.
+    pub fn note(&mut self, seat: usize, exchange: Exchange) -> Result<()> {
+        self.expect(seat)?;
+        self.seats[seat].exchanges.push(exchange);
+        Ok(())
     }
 
     /// Takes a seat's answer, or its failure to give one.
     pub fn answer(&mut self, seat: usize, answer: Result<&Answer, &Fault>) -> Result<Verdict> {
         self.expect(seat)?;
         let place = &mut self.seats[seat];
+        let exchanges = &place.exchanges();
         let (fault, reasons) = match answer {
             Err(fault) => (fault.clone(), vec![fault.cause.clone()]),
             Ok(Answer { orders, fuel }) => match self.play.submit(seat, orders)? {
                 Ok(orders) => {
-                    place.settle(Slot::Orders { orders, fuel: *fuel, repairs: place.repairs });
+                    place.settle(Slot::Orders {
+                        orders,
+                        fuel: *fuel,
+                        repairs: place.repairs,
+                        exchanges,
+                    });
                     return Ok(Verdict::Stood);
                 }
                 Err(rejection) => (Fault::illegal(&rejection), rejection.0),
@@ -186,7 +216,7 @@ impl Match {
             (place.repairs, place.rejected) = (place.repairs + 1, reasons);
             return Ok(Verdict::Repair(fault));
         }
-        place.settle(Slot::Fallback { label: fault.label, stage: fault.stage });
+        place.settle(Slot::Fallback { label: fault.label, stage: fault.stage, exchanges });
         Ok(Verdict::Fallback(fault))
     }
 
@@ -213,7 +243,7 @@ impl Match {
         Slot::split(&self.seats[seat].slot).map(|(slot, _)| slot)
     }
 
-    /// Resolves the turn. Seats that have not answered play their fallback, labelled `missing`.
+    /// Resolves the round. Seats that have not answered play their fallback, labelled `missing`.
     pub fn advance(&mut self) -> Result<()> {
         if self.is_over() {
             return Err(GameError::Input("the match is over".to_owned()).into());
@@ -221,17 +251,24 @@ impl Match {
         // By seat and not by arrival, so that who answered first changes nothing.
         for place in &mut self.seats {
             if place.waiting {
-                place.settle(Slot::Fallback { label: Label::Missing, stage: Stage::Referee });
+                place.settle(Slot::Fallback {
+                    label: Label::Missing,
+                    stage: Stage::Referee,
+                    exchanges: &place.exchanges(),
+                });
             }
             if let Some((slot, _)) = Slot::split(&place.slot) {
                 self.digest.add(slot);
                 place.standing.count(slot);
-                place.strikes += u32::from(matches!(slot, Slot::Fallback { .. }));
+                // An outage is not the agent's doing.
+                place.strikes += u32::from(
+                    matches!(slot, Slot::Fallback { label, .. } if label != Label::Unavailable),
+                );
             }
             self.record.append(&mut place.slot);
         }
         self.play.advance()?;
-        self.open_turn();
+        self.open_round();
         Ok(())
     }
 
@@ -249,25 +286,31 @@ impl Match {
             .map(|((place, rank), score)| Standing { rank, score, ..place.standing })
             .collect();
         let summary = Summary {
-            turns: self.turn,
+            rounds: self.round,
             digest: self.digest.finish(&outcome.end, &seats),
             end: outcome.end,
+            details: outcome.details,
             seats,
         };
         Some(Replay { header: self.header, summary, record: self.record })
     }
 
-    fn open_turn(&mut self) {
+    fn open_round(&mut self) {
         self.end = self.play.outcome();
-        self.turn += u32::from(self.end.is_none());
+        self.round += u32::from(self.end.is_none());
         for (seat, place) in self.seats.iter_mut().enumerate() {
             place.standing.forfeited =
                 self.header.strikes.is_some_and(|strikes| place.strikes >= strikes);
             place.waiting = self.end.is_none() && self.play.to_move(seat);
             place.repairs = 0;
             place.rejected.clear();
+            place.exchanges.clear();
             if place.waiting && place.standing.forfeited {
-                place.settle(Slot::Fallback { label: Label::Forfeited, stage: Stage::Referee });
+                place.settle(Slot::Fallback {
+                    label: Label::Forfeited,
+                    stage: Stage::Referee,
+                    exchanges: "",
+                });
             }
         }
     }
@@ -276,30 +319,52 @@ impl Match {
         match self.is_waiting_for(seat) {
             true => Ok(()),
             false => Err(GameError::Input(format!(
-                "the match is not waiting for seat {seat} on turn {}",
-                self.turn
+                "the match is not waiting for seat {seat} in {}",
+                self.moment()
             ))),
         }
     }
 }
 
 impl Place {
+    fn exchanges(&self) -> String {
+        if self.exchanges.is_empty() {
+            String::new()
+        } else {
+            serde_json::to_string(&self.exchanges).expect("they are plain data")
+        }
+    }
+
     fn settle(&mut self, slot: Slot) {
         self.waiting = false;
         slot.write(&mut self.slot);
     }
 }
 
-fn start(game: &dyn Game, setup: &Setup, entrants: usize) -> Result<Box<dyn Play>> {
-    let rules = game.rules();
+fn start(game: &dyn Game, setup: &Setup, entrants: &[Entrant]) -> Result<Box<dyn Play>> {
+    let (rules, roster) =
+        (game.rules(), Vec::from_iter(entrants.iter().map(|entrant| entrant.name.clone())));
+    let entrants = entrants.len();
     if !rules.seats.contains(&entrants) || entrants != setup.seats {
         let (fewest, most) = rules.seats.into_inner();
+        let count =
+            if fewest == most { most.to_string() } else { format!("from {fewest} to {most}") };
         return Err(Problem::new(
             rules.name,
             format!("it cannot be played by {entrants}"),
-            format!("give from {fewest} to {most} agents, one for each seat"),
+            format!("give {count} agents, one for each seat"),
         )
         .into());
     }
-    Ok(game.start(setup)?)
+    if let Some(key) = setup.options.keys().find(|key| !rules.options.contains(&key.as_str())) {
+        let help = if rules.options.is_empty() {
+            "it has none".to_owned()
+        } else {
+            suggest(key, rules.options.iter().copied())
+        };
+        return Err(Problem::new(rules.name, format!("it has no option `{key:.40}`"), help).into());
+    }
+    let mut play = game.start(setup)?;
+    play.introduce(&roster)?;
+    Ok(play)
 }

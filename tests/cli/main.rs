@@ -1,6 +1,8 @@
 //! The `agon` command, as its users run it.
 
 mod bad_input;
+mod land_wars;
+mod llm;
 mod matches;
 mod spec;
 mod tools;
@@ -8,6 +10,9 @@ mod tools;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// Every run has it in `TEST_KEY`.
+const KEY: &str = "sk-test-4f9a7c1e5b";
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -53,13 +58,15 @@ impl Desk {
         );
     }
 
+    fn command(&self, line: &str) -> Command {
+        let mut agon = Command::new(env!("CARGO_BIN_EXE_agon"));
+        agon.args(line.split(' ')).current_dir(self.0.path()).env("TEST_KEY", KEY);
+        agon.env("AGON_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        agon
+    }
+
     fn agon(&self, line: &str) -> Run {
-        let output = Command::new(env!("CARGO_BIN_EXE_agon"))
-            .args(line.split(' '))
-            .current_dir(self.0.path())
-            .env("AGON_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
-            .output()
-            .unwrap();
+        let output = self.command(line).output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { code: output.status.code().unwrap(), stdout, stderr }
@@ -92,4 +99,8 @@ fn json_lines(text: impl AsRef<[u8]>) -> Vec<Value> {
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect()
+}
+
+fn seat_of(result: &Value, name: &str) -> usize {
+    result["seats"].as_array().unwrap().iter().position(|seat| seat["name"] == name).unwrap()
 }

@@ -6,13 +6,17 @@ use serde_json::json;
 const DUEL: &str = "match ants builtin:raider builtin:scent --seed 5 --turns 30";
 
 #[test]
-fn the_demo_names_a_command_that_plays_the_same_match() {
+fn the_demo_names_commands_that_play_the_same_matches() {
     let desk = Desk::new();
     let shown = desk.text("demo");
-    let (_, command) = shown.trim_end().rsplit_once("  agon ").unwrap();
-    let again = desk.json(command);
-    assert!(shown.contains(again["digest"].as_str().unwrap()), "{shown}");
-    assert_eq!(desk.json("demo"), json!([again]));
+    let again = Vec::from_iter(
+        shown.lines().filter_map(|line| Some(desk.json(line.strip_prefix("  agon ")?))),
+    );
+    assert!(
+        again[..2].iter().all(|result| shown.contains(result["digest"].as_str().unwrap())),
+        "{shown}"
+    );
+    assert_eq!(desk.json("demo"), json!(again[..2]));
 }
 
 #[test]

@@ -64,7 +64,12 @@ impl Engine {
                 scores[hill.owner] -= 1;
             }
         }
-        Some(Outcome { end: end.to_owned(), ranks: rank_by(&scores), scores })
+        Some(Outcome {
+            end: end.to_owned(),
+            ranks: rank_by(&scores),
+            scores,
+            details: Default::default(),
+        })
     }
 
     pub fn is_alive(&self, seat: usize) -> bool {

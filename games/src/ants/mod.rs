@@ -14,7 +14,7 @@ pub use engine::{Ant, Engine, State};
 pub use grid::{Bits, Cell, Size};
 pub use orders::Order;
 
-use crate::{Game, GameError, Observation, Outcome, Play, Rejection, Rules, Setup};
+use crate::{Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup};
 use food::Supply;
 use map::{Blueprint, Map};
 use serde::Deserialize;
@@ -27,7 +27,16 @@ pub struct Ants;
 
 impl Game for Ants {
     fn rules(&self) -> Rules<'_> {
-        Rules { name: "ants", version: 1, seats: map::PLAYERS, repairs: 0, strikes: Some(5) }
+        Rules {
+            name: "ants",
+            version: 1,
+            seats: map::PLAYERS,
+            repairs: 0,
+            strikes: Some(5),
+            shuffles_seats: false,
+            turns_per_round: 1,
+            options: &[],
+        }
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
@@ -45,7 +54,8 @@ impl Game for Ants {
         let mut engine = Engine::new(&map, symmetry.homes(), turn_limit(setup.turns)?);
         let dice = setup.seed.derive("food", &[]).dice();
         let supply = Supply::open(&map, &symmetry, dice, &mut engine);
-        let setup = Setup { turns: Some(engine.max_turns), map: Some(map.to_source()), ..*setup };
+        let setup =
+            Setup { turns: Some(engine.max_turns), map: Some(map.to_source()), ..setup.clone() };
         Ok(Box::new(AntsPlay { setup, engine, supply, orders: Vec::new(), record: String::new() }))
     }
 
@@ -56,11 +66,7 @@ impl Game for Ants {
             mine: Vec<(u8, u8)>,
             ids: Option<Vec<u32>>,
         }
-        let unusable = |why: String| {
-            GameError::Input(format!(
-                "this is no Ants observation: {why}; `agon inspect REPLAY --seat N` prints real ones"
-            ))
-        };
+        let unusable = |why: String| GameError::not_an_observation("Ants", why);
         let Saved { size, mine, ids } =
             serde_json::from_str(&json).map_err(|error| unusable(error.to_string()))?;
         let ids = ids.unwrap_or_else(|| (0..mine.len() as u32).collect());
@@ -154,7 +160,15 @@ impl Play for AntsPlay {
         self.engine.outcome()
     }
 
-    fn state(&mut self) -> Result<String, GameError> {
-        Ok(serde_json::to_string(&self.engine.state()).expect("a state is plain data"))
+    fn state(&mut self, calls: Vec<Provenance>) -> Result<String, GameError> {
+        #[derive(serde::Serialize)]
+        struct Line {
+            turn: u32,
+            calls: Vec<Provenance>,
+            #[serde(flatten)]
+            state: State,
+        }
+        let line = Line { turn: self.engine.turn(), calls, state: self.engine.state() };
+        Ok(serde_json::to_string(&line).expect("a state is plain data"))
     }
 }

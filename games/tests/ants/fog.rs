@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 /// Every observation of a game, by seat. Orders depend on the observation alone.
 fn views(map: &Map, seed: u64) -> Vec<Vec<String>> {
     let setup = Setup {
+        options: Default::default(),
         seats: map.players,
         seed: seed.into(),
         turns: Some(120),

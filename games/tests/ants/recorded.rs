@@ -58,6 +58,7 @@ fn contest_maps_play_or_are_refused_with_the_reason() {
         let text = std::fs::read_to_string(&path).unwrap();
         let start = Map::parse(&text).and_then(|map| {
             Ants.start(&Setup {
+                options: Default::default(),
                 seats: map.players,
                 seed: 1.into(),
                 turns: Some(100),
@@ -73,7 +74,7 @@ fn contest_maps_play_or_are_refused_with_the_reason() {
                     play.advance().unwrap();
                 }
                 // Idle colonies on a fair board fare exactly alike.
-                let state: Value = serde_json::from_str(&play.state().unwrap()).unwrap();
+                let state: Value = serde_json::from_str(&play.state(Vec::new()).unwrap()).unwrap();
                 for key in ["visible", "hive", "scores"] {
                     assert!(
                         state[key].as_array().unwrap().iter().all(|value| *value == state[key][0]),

@@ -9,13 +9,14 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 fn food(play: &mut dyn Play) -> BTreeSet<Cell> {
-    let state: Value = serde_json::from_str(&play.state().unwrap()).unwrap();
+    let state: Value = serde_json::from_str(&play.state(Vec::new()).unwrap()).unwrap();
     let cells: Vec<(u8, u8)> = serde_json::from_value(state["food"].clone()).unwrap();
     cells.into_iter().map(|(row, col)| Cell { row, col }).collect()
 }
 
 fn start(map: &Map, seed: u64) -> Box<dyn Play> {
     Ants.start(&Setup {
+        options: Default::default(),
         seats: map.players,
         seed: seed.into(),
         turns: None,

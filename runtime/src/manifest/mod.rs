@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub const MEMORY: &str = "memory";
 pub const ANT_MEMORY: &str = "ant_memory";
+pub const ASK: &str = "ask";
 pub const ORDERS: &str = "orders";
 pub const OBSERVATION: &str = "observation";
 
@@ -35,6 +36,10 @@ pub struct Manifest {
     #[serde(skip_serializing)]
     #[schemars(!skip_serializing)]
     pub component: Located<String>,
+    /// The organizer's name for a language model. The agent may then answer with an output `ask`
+    /// in place of orders, and is called again with the `reply`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub llm: Option<Located<String>>,
     /// What the agent is given, by name. Omitted: one JSON input, `observation`, which a command
     /// gets bare on stdin.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,7 +114,8 @@ impl Manifest {
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = (&str, &Output)> + Clone {
-        ports(&self.outputs, ORDERS, &PLAIN_OUTPUT)
+        let ask = self.llm.as_ref().map(|_| (ASK, &PLAIN_OUTPUT));
+        ask.into_iter().chain(ports(&self.outputs, ORDERS, &PLAIN_OUTPUT))
     }
 
     pub fn output(&self, name: &str) -> Option<&Output> {
@@ -133,9 +139,9 @@ impl Manifest {
                 "write `agon: 1`, or upgrade Agon",
             ));
         }
-        if !is_name(&self.name) {
+        if let Some(name) = self.llm.iter().chain([&self.name]).find(|name| !is_name(name)) {
             return Err(source.problem_at(
-                &self.name,
+                name,
                 "this is no usable name",
                 format!("use 1 to {MAX_NAME} printable characters on one line"),
             ));

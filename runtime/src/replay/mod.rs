@@ -1,12 +1,15 @@
 //! The record of a match. It holds no wall-clock time, log or memory.
 
 mod file;
+mod filter;
 mod playback;
 
+pub use filter::Filter;
 pub use playback::{Playback, Step};
 
+use crate::llm::Exchange;
 use crate::{Label, Limits, Stage};
-use agon_games::Setup;
+use agon_games::{Provenance, Setup, record};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -15,7 +18,7 @@ use std::collections::BTreeMap;
 pub struct Replay {
     pub header: Header,
     pub summary: Summary,
-    /// Turn by turn, the slot of each seat that was to move. They stay encoded, at about a byte an order.
+    /// Round by round, the slot of each seat that was to move. They stay encoded, at about a byte an order.
     pub(crate) record: Vec<u8>,
 }
 
@@ -44,8 +47,10 @@ pub struct Entrant {
 /// How it ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
-    pub turns: u32,
+    pub rounds: u32,
     pub end: String,
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub details: serde_json::Map<String, serde_json::Value>,
     pub digest: String,
     pub seats: Vec<Standing>,
 }
@@ -73,16 +78,37 @@ impl Standing {
     }
 }
 
-/// One seat's part in one turn.
+/// One seat's part in one round. `exchanges` is a JSON array of its requests to a model, or empty.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Slot<'a> {
-    /// In the game's compact form. `repairs` counts the answers that were rejected first.
-    Orders { orders: &'a str, fuel: u64, repairs: u32 },
+    /// As the game's record. `repairs` counts the answers that were rejected first.
+    Orders { orders: &'a str, fuel: u64, repairs: u32, exchanges: &'a str },
     /// No fuel is kept for a failed call: where wasm stops, its count is not exact.
-    Fallback { label: Label, stage: Stage },
+    Fallback { label: Label, stage: Stage, exchanges: &'a str },
 }
 
 impl<'a> Slot<'a> {
+    pub fn exchanges(&self) -> Vec<Exchange> {
+        let (Slot::Orders { exchanges, .. } | Slot::Fallback { exchanges, .. }) = self;
+        serde_json::from_str(exchanges).unwrap_or_default()
+    }
+
+    pub(crate) fn provenance(&self, seat: usize) -> Provenance {
+        let (source, orders, fuel, repairs, label, stage) = match *self {
+            Slot::Orders { orders, fuel, repairs, .. } => {
+                ("model", Some(record::play(orders)), Some(fuel), repairs, None, None)
+            }
+            Slot::Fallback { label, stage, .. } => {
+                ("fallback", None, None, 0, Some(label), Some(stage))
+            }
+        };
+        let fields = serde_json::json!({
+            "seat": seat, "source": source, "orders": orders, "fuel": fuel, "repaired": repairs > 0,
+            "label": label, "stage": stage, "exchanges": self.exchanges(),
+        });
+        serde_json::from_value(fields).expect("it is an object")
+    }
+
     pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
         postcard::to_io(self, bytes).expect("a vector takes any slot");
     }
@@ -92,7 +118,7 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// Hashes the play alone: not fuel, labels, limits or names.
+/// Hashes the play alone: not fuel, labels, limits, names or free text.
 pub(crate) struct Digester(Sha256);
 
 impl Digester {
@@ -105,6 +131,7 @@ impl Digester {
     pub fn add(&mut self, slot: Slot) {
         match slot {
             Slot::Orders { orders, .. } => {
+                let orders = record::play(orders);
                 self.0.update((orders.len() as u32).to_le_bytes());
                 self.0.update(orders);
             }

@@ -1,10 +1,8 @@
 //! Playing a replay through the referee again, which rebuilds every state and proves the result.
 
 use super::{Replay, Slot};
-use crate::play::Table;
-use crate::{Agent, Error, Match, Pace, Result, Sandbox};
-use agon_games::{Game, GameError};
-use std::sync::Arc;
+use crate::{Error, Match, Result, Sandbox, Table};
+use agon_games::{Game, GameError, record};
 
 fn differs<T>(message: String) -> Result<T> {
     Err(Error::Difference(message))
@@ -16,7 +14,7 @@ pub struct Playback<'a> {
     unread: &'a [u8],
 }
 
-/// One turn's slots, with their seats.
+/// One round's slots, with their seats.
 pub type Step<'a> = Vec<(usize, Slot<'a>)>;
 
 impl<'a> Playback<'a> {
@@ -36,7 +34,7 @@ impl<'a> Playback<'a> {
         })
     }
 
-    /// Plays the next recorded turn, if the match is not over.
+    /// Plays the next recorded round, if the match is not over.
     pub fn step(&mut self) -> Result<Option<Step<'a>>> {
         self.step_with(|referee, slots| {
             slots.iter().try_for_each(|&(seat, slot)| restore(referee, seat, slot))
@@ -52,8 +50,8 @@ impl<'a> Playback<'a> {
         );
         if !self.unread.is_empty() {
             differs(format!(
-                "the match is over after turn {}, but the replay goes on",
-                rebuilt.turns
+                "the match is over after {} rounds, but the replay goes on",
+                rebuilt.rounds
             ))
         } else if rebuilt != *recorded {
             let json = |summary| serde_json::json!(summary).to_string();
@@ -68,33 +66,28 @@ impl<'a> Playback<'a> {
     }
 
     /// Runs the agents again on every turn, and compares what they give with the record. Fuel is
-    /// compared too, unless the match was metered differently. `progress` is told of each turn.
-    pub fn rerun(
-        mut self,
-        sandbox: &Sandbox,
-        agents: &[Arc<Agent>],
-        pace: Pace,
-        mut progress: impl FnMut(u32),
-    ) -> Result<()> {
+    /// compared too, unless the match was metered differently. `progress` is told of each round.
+    pub fn rerun(mut self, mut table: Table, mut progress: impl FnMut(u32)) -> Result<()> {
         let header = &self.replay.header;
-        let stranger = agents
+        let seated =
+            Vec::from_iter((0..header.entrants.len()).map(|seat| table.agent(seat).entrant()));
+        let stranger = seated
             .iter()
             .zip(&header.entrants)
-            .position(|(agent, entrant)| agent.entrant().hash != entrant.hash);
+            .position(|(agent, entrant)| agent.hash != entrant.hash);
         let same_fuel = stranger.is_none() && header.metering == Sandbox::metering_id();
-        let mut table = Table::new(&self.referee, agents, pace)?;
         let mut settle = |referee: &mut Match, slots: &Step| {
             for &(seat, slot) in slots {
                 if matches!(slot, Slot::Fallback { label, .. } if !label.repeats()) {
                     restore(referee, seat, slot)?;
                 }
             }
-            progress(referee.turn());
-            table.settle_turn(sandbox, referee, &mut |_| Ok(()))?;
+            progress(referee.round());
+            table.settle_round(referee, &mut |_| Ok(()))?;
             slots.iter().try_for_each(|&(seat, recorded)| {
                 match referee.slot(seat).and_then(|again| contrast(recorded, again, same_fuel)) {
                     Some(difference) => {
-                        differs(format!("turn {}, seat {seat}: {difference}", referee.turn()))
+                        differs(format!("{}, seat {seat}: {difference}", referee.moment()))
                     }
                     None => Ok(()),
                 }
@@ -102,7 +95,7 @@ impl<'a> Playback<'a> {
         };
         while self.step_with(&mut settle)?.is_some() {}
         stranger.map_or(Ok(()), |seat| {
-            differs(format!("seat {seat}: the orders agree, but `{}` is not the agent that played: its hash differs", agents[seat].name()))
+            differs(format!("seat {seat}: the orders agree, but `{}` is not the agent that played: its hash differs", seated[seat].name))
         })
     }
 
@@ -113,7 +106,7 @@ impl<'a> Playback<'a> {
         if self.referee.is_over() {
             return Ok(None);
         }
-        let (turn, mut slots) = (self.referee.turn(), Vec::new());
+        let mut slots = Vec::new();
         for seat in 0..self.replay.header.entrants.len() {
             let settled = self.referee.slot(seat);
             if settled.is_none() && !self.referee.is_waiting_for(seat) {
@@ -121,12 +114,14 @@ impl<'a> Playback<'a> {
             }
             let Some((slot, rest)) = Slot::split(self.unread) else {
                 return differs(format!(
-                    "turn {turn}, seat {seat}: the match goes on, but the replay has no orders for it"
+                    "{}, seat {seat}: the match goes on, but the replay has no orders for it",
+                    self.referee.moment()
                 ));
             };
             if settled.is_some_and(|settled| settled != slot) {
                 return differs(format!(
-                    "turn {turn}, seat {seat}: it had forfeited, but the replay has it play on"
+                    "{}, seat {seat}: it had forfeited, but the replay has it play on",
+                    self.referee.moment()
                 ));
             }
             self.unread = rest;
@@ -144,24 +139,39 @@ fn restore(referee: &mut Match, seat: usize, slot: Slot) -> Result<()> {
     }
     referee
         .restore(seat, slot)
-        .or_else(|why| differs(format!("turn {}, seat {seat}: {why}", referee.turn())))
+        .or_else(|why| differs(format!("{}, seat {seat}: {why}", referee.moment())))
 }
 
 /// How an agent's slot differs from the recorded one, if it does.
 fn contrast(recorded: Slot, again: Slot, same_fuel: bool) -> Option<String> {
     let describe = |slot| match slot {
-        Slot::Orders { orders, .. } => format!("the orders `{orders:.200}`"),
-        Slot::Fallback { label, stage } => format!("a fallback, {label} ({stage})"),
+        Slot::Orders { orders, .. } => format!("the orders `{:.200}`", record::play(orders)),
+        Slot::Fallback { label, stage, .. } => format!("a fallback, {label} ({stage})"),
     };
-    match (recorded, again) {
-        (Slot::Orders { orders, fuel, .. }, Slot::Orders { orders: same, fuel: burnt, .. })
-            if orders == same =>
-        {
-            (same_fuel && fuel != burnt)
-                .then(|| format!("the replay has {fuel} fuel, but the agent burnt {burnt}"))
+    let agree = match (recorded, again) {
+        (
+            Slot::Orders { orders, fuel, repairs, .. },
+            Slot::Orders { orders: given, fuel: burnt, repairs: tries, .. },
+        ) if record::play(orders) == record::play(given) => {
+            if same_fuel && fuel != burnt {
+                return Some(format!("the replay has {fuel} fuel, but the agent burnt {burnt}"));
+            } else if !record::agree(orders, given) || repairs != tries {
+                return Some("the orders agree, but their texts or repairs do not".to_owned());
+            }
+            true
         }
-        _ => (recorded != again).then(|| {
-            format!("the replay has {}, but the agent gave {}", describe(recorded), describe(again))
-        }),
+        (Slot::Fallback { label, stage, .. }, Slot::Fallback { label: same, stage: at, .. }) => {
+            (label, stage) == (same, at)
+        }
+        _ => false,
+    };
+    if !agree {
+        return Some(format!(
+            "the replay has {}, but the agent gave {}",
+            describe(recorded),
+            describe(again)
+        ));
     }
+    (recorded.exchanges() != again.exchanges())
+        .then(|| "its requests to the model are not those in the journal".to_owned())
 }

@@ -8,6 +8,7 @@ mod turn;
 
 pub(crate) use json::add_field;
 
+use crate::llm::Ask;
 use crate::sandbox::Value;
 use crate::{Agent, Answer, Fault, Label, Limits, Problem, Result, Sandbox};
 use agon_games::{Observation, Seed};
@@ -28,6 +29,11 @@ pub struct Seat {
 #[derive(Debug)]
 pub struct Call {
     pub answer: Result<Answer, Fault>,
+    /// What it asks of its model, in place of orders. The answer is then `unavailable`, for a
+    /// driver that has no model to ask.
+    pub ask: Option<Ask>,
+    /// What it burnt, which is exact only if it gave orders or asked.
+    pub fuel: u64,
     pub log: String,
     /// As far as the call got.
     pub inputs: Vec<(String, Value)>,
@@ -39,11 +45,26 @@ impl Seat {
         Seat { agent, number, seed, limits, memory: Memory::default() }
     }
 
+    pub fn agent(&self) -> &Agent {
+        &self.agent
+    }
+
     /// Runs the adapters and the agent. It changes nothing: see [`Seat::remember`]. An error is
     /// the host's, never the agent's.
-    pub fn call(&self, sandbox: &Sandbox, view: &Observation, turn: u32) -> Result<Call> {
-        let _span = tracing::debug_span!("call", seat = self.number, turn).entered();
-        let attempt = || Turn::new(self, sandbox, view, turn).play();
+    pub fn call(&self, sandbox: &Sandbox, view: &Observation, round: u32) -> Result<Call> {
+        self.call_after(0, sandbox, view, round)
+    }
+
+    /// A further call, with what is left of the turn's fuel.
+    pub(crate) fn call_after(
+        &self,
+        burnt: u64,
+        sandbox: &Sandbox,
+        view: &Observation,
+        round: u32,
+    ) -> Result<Call> {
+        let _span = tracing::debug_span!("call", seat = self.number, round).entered();
+        let attempt = || Turn::new(self, sandbox, view, round, burnt).play();
         match attempt()? {
             // One stall of the machine should not cost a strike.
             Call { answer: Err(Fault { label: Label::Timeout, .. }), .. } => attempt(),

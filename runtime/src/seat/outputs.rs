@@ -1,7 +1,7 @@
 //! Checking an answer against the manifest, one output at a time.
 
 use super::{json, memory};
-use crate::manifest::{ANT_MEMORY, Bindings, Manifest, Output};
+use crate::manifest::{ANT_MEMORY, ASK, Bindings, Manifest, Output};
 use crate::sandbox::Value;
 
 /// Undeclared outputs past this many go unmentioned.
@@ -12,6 +12,14 @@ pub fn read_field(json: &str, declared: &Output, bindings: &Bindings) -> Result<
     match &declared.tensor {
         Some(shape) => json::read_tensor(json, shape, bindings).map(Value::Tensor),
         None => Ok(Value::Json(json.to_owned())),
+    }
+}
+
+/// The request among these outputs, if they hold one in place of orders.
+pub fn asked<'a>(manifest: &Manifest, outputs: &'a [(String, Value)]) -> Option<&'a str> {
+    match outputs.iter().find(|(name, _)| manifest.llm.is_some() && name == ASK)? {
+        (_, Value::Json(json)) if json != "null" => Some(json),
+        _ => None,
     }
 }
 
@@ -80,8 +88,12 @@ impl<'a, 't> Outputs<'a, 't> {
 
     pub fn finish(&mut self) -> Result<(), String> {
         self.fault.take().map_or(Ok(()), Err)?;
-        match self.manifest.outputs().find(|(name, _)| !memory::is_memory(name) && !self.has(name))
-        {
+        if asked(self.manifest, self.accepted).is_some() {
+            return Ok(());
+        }
+        let is_optional =
+            |name| memory::is_memory(name) || name == ASK && self.manifest.llm.is_some();
+        match self.manifest.outputs().find(|(name, _)| !is_optional(name) && !self.has(name)) {
             Some((name, _)) => Err(format!("the output `{name}` is missing from its answer")),
             None => Ok(()),
         }

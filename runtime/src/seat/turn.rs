@@ -1,9 +1,10 @@
 //! One attempt at one turn: observation, inputs, agent, outputs, orders.
 
-use super::outputs::{Outputs, read_field};
+use super::outputs::{Outputs, asked, read_field};
 use super::{Call, Seat, command, json};
 use crate::class::FUEL_PER_MS;
-use crate::manifest::{Bindings, Manifest, ORDERS};
+use crate::llm::Ask;
+use crate::manifest::{ASK, Bindings, Manifest, ORDERS};
 use crate::sandbox::{Adapters, Budget, Log, Stop, Value};
 use crate::{Answer, Fault, Label, Result, Sandbox, Stage};
 use agon_games::{Observation, Seed};
@@ -27,6 +28,7 @@ pub struct Turn<'a> {
     recalled: Vec<(&'static str, Cow<'a, Value>)>,
     jq: Option<Adapters>,
     bindings: Bindings<'a>,
+    ask: Option<Ask>,
     log: Log,
     inputs: Vec<(String, Value)>,
     outputs: Vec<(String, Value)>,
@@ -37,20 +39,27 @@ fn fault(label: Label) -> impl Fn(String) -> Stop {
 }
 
 impl<'a> Turn<'a> {
-    pub fn new(seat: &'a Seat, sandbox: &'a Sandbox, view: &'a Observation, turn: u32) -> Self {
+    pub fn new(
+        seat: &'a Seat,
+        sandbox: &'a Sandbox,
+        view: &'a Observation,
+        round: u32,
+        burnt: u64,
+    ) -> Self {
         let limits = &seat.limits;
         Turn {
             seat,
             manifest: &seat.agent.manifest,
             sandbox,
             view,
-            seed: seat.seed.derive("seat", &[seat.number as u32, turn]),
+            seed: seat.seed.derive("seat", &[seat.number as u32, round]),
             memory_cap: limits.memory_cap(view),
-            budget: Budget::start(limits.fuel_on(turn), limits.deadline_ms, limits.ram),
+            budget: Budget::start(limits.fuel_on(round) - burnt, limits.deadline_ms, limits.ram),
             stage: Stage::InputAdapter,
             recalled: Vec::new(),
             jq: None,
             bindings: Bindings::default(),
+            ask: None,
             log: Log::default(),
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -63,7 +72,8 @@ impl<'a> Turn<'a> {
             Err(Stop::Fault(label, cause)) => Err(Fault::new(label, self.stage, cause)),
             Err(Stop::Host(error)) => return Err(error),
         };
-        Ok(Call { answer, log: self.log.into_text(), inputs: self.inputs, outputs: self.outputs })
+        let Turn { ask, budget, log, inputs, outputs, .. } = self;
+        Ok(Call { answer, ask, fuel: budget.burnt, log: log.into_text(), inputs, outputs })
     }
 
     fn orders(&mut self) -> Result<String, Stop> {
@@ -76,6 +86,14 @@ impl<'a> Turn<'a> {
 
         self.stage = Stage::Agent;
         tracing::trace_span!("agent").in_scope(|| self.call_agent())?;
+        if let Some(ask) = asked(self.manifest, &self.outputs) {
+            self.ask =
+                Some(Ask::read(ask).map_err(|why| {
+                    Stop::Fault(Label::BadOutput, format!("output `{ASK}`: {why}"))
+                })?);
+            let cause = "it asked its model, and there is none here; add a `reply` to the observation to go on";
+            return Err(Stop::Fault(Label::Unavailable, cause.to_owned()));
+        }
         self.seat
             .memory
             .check_cap(&self.outputs, self.memory_cap)

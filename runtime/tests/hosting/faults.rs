@@ -19,7 +19,7 @@ fn fails(wasm: &[u8], manifest: Value, terms: &Terms, label: Label, stage: Stage
     let replay =
         play(&POOLED, referee(&agents, terms, 1, TURNS), &agents, Pace::InTurn, |called| {
             if called.seat == 0 {
-                assert_fault(called.verdict.fault(), label, stage, cause);
+                assert_fault(called.fault, label, stage, cause);
             }
             Ok(())
         });

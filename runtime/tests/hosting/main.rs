@@ -91,8 +91,13 @@ fn assert_fault(fault: Option<&Fault>, label: Label, stage: Stage, cause: &str) 
 }
 
 fn referee(agents: &[Arc<Agent>], terms: &Terms, seed: u64, turns: u32) -> Match {
-    let setup =
-        Setup { seats: agents.len(), seed: Seed::from(seed), turns: Some(turns), map: None };
+    let setup = Setup {
+        options: Default::default(),
+        seats: agents.len(),
+        seed: Seed::from(seed),
+        turns: Some(turns),
+        map: None,
+    };
     Match::new(&Ants, &setup, terms, agents.iter().map(|agent| agent.entrant()).collect()).unwrap()
 }
 

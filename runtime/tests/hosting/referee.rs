@@ -17,7 +17,16 @@ struct Bidding {
 
 impl Game for Auction {
     fn rules(&self) -> Rules<'_> {
-        Rules { name: "ants", version: 1, seats: 2..=3, repairs: 1, strikes: None }
+        Rules {
+            name: "ants",
+            version: 1,
+            seats: 2..=3,
+            repairs: 1,
+            strikes: None,
+            shuffles_seats: false,
+            turns_per_round: 1,
+            options: &[],
+        }
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
@@ -85,17 +94,24 @@ impl Play for Bidding {
             end: "sold".to_owned(),
             scores: self.scores.clone(),
             ranks: rank_by(&self.scores),
+            details: Default::default(),
         };
         (Some(self.turn) == self.setup.turns).then(outcome)
     }
 
-    fn state(&mut self) -> Result<String, GameError> {
+    fn state(&mut self, _: Vec<agon_games::Provenance>) -> Result<String, GameError> {
         Ok(json!({"scores": self.scores}).to_string())
     }
 }
 
 fn auction(seats: usize, turns: u32) -> Match {
-    let setup = Setup { seats, seed: Seed::from(0), turns: Some(turns), map: None };
+    let setup = Setup {
+        options: Default::default(),
+        seats,
+        seed: Seed::from(0),
+        turns: Some(turns),
+        map: None,
+    };
     let entrants = vec![Entrant { name: "bidder".to_owned(), hash: None }; seats];
     Match::new(&Auction, &setup, &class("open"), entrants).unwrap()
 }
@@ -130,7 +146,10 @@ fn a_rejected_seat_is_asked_once_more_and_told_why() {
     }
     assert_eq!(bid(&mut referee, 0, "3"), Verdict::Stood);
     assert!(matches!(bid(&mut referee, 1, "13"), Verdict::Fallback(_)));
-    assert_eq!(referee.slot(0), Some(Slot::Orders { orders: "3", fuel: 0, repairs: 1 }));
+    assert_eq!(
+        referee.slot(0),
+        Some(Slot::Orders { orders: "3", fuel: 0, repairs: 1, exchanges: "" })
+    );
     assert_eq!(referee.waiting().count(), 0);
 }
 

@@ -11,7 +11,9 @@ fn verify(replay: &Replay) -> Result<()> {
 }
 
 fn rerun(replay: &Replay, agents: &[Arc<Agent>]) -> Result<()> {
-    Playback::new(replay, &Ants)?.rerun(&POOLED, agents, Pace::InTurn, |_| ())
+    let playback = Playback::new(replay, &Ants)?;
+    let table = agon_runtime::Table::new(&POOLED, &playback.referee, agents, Pace::InTurn)?;
+    playback.rerun(table, |_| ())
 }
 
 /// Gives illegal orders on about one turn in eight.

@@ -22,8 +22,12 @@ fn all_play_on_the_largest_board_with_the_most_seats() {
     use agon_games::ants::map::Blueprint;
     let blueprint = Blueprint { rows: Some(250), cols: Some(250), ..Blueprint::for_players(10) };
     let map = Some(blueprint.generate(Seed::from(1)).unwrap().to_source());
-    let setup = Setup { seats: 10, seed: Seed::from(1), turns: Some(20), map };
-    let names = agon_runtime::builtins().iter().map(|builtin| builtin.name);
+    let setup =
+        Setup { options: Default::default(), seats: 10, seed: Seed::from(1), turns: Some(20), map };
+    let names = agon_runtime::builtins()
+        .iter()
+        .filter(|builtin| builtin.game == "ants")
+        .map(|builtin| builtin.name);
     let agents = Vec::from_iter(names.cycle().take(10).map(|name| builtin(&POOLED, name)));
     let referee = Match::new(
         &Ants,

@@ -15,6 +15,8 @@
 //! Build it as a `cdylib` for `wasm32-wasip2`.
 
 pub mod ants;
+pub mod land_wars;
+pub mod llm;
 
 #[doc(hidden)]
 pub mod bindings {
