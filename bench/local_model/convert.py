@@ -54,8 +54,7 @@ def add_weights(writer: gguf.GGUFWriter, folder: Path) -> None:
             # llama.cpp rotates neighbouring rows, where the original pairs a head's two halves.
             paired = weights.reshape(-1, 2, head // 2, weights.shape[1]).swapaxes(1, 2)
             weights = paired.reshape(weights.shape)
-        stored = weights.astype(np.float16) if weights.ndim == 2 else weights
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), stored)
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights)
 
 
 def main() -> None:

@@ -3,7 +3,9 @@
 set -euo pipefail
 out=$2 port=${PORT:-8089} agon=${AGON:-target/release/agon}
 mkdir -p "$out"
-llama-server --model "$1" --alias SmolLM2-135M-Instruct --ctx-size 8192 --parallel 1 --threads "$(getconf _NPROCESSORS_ONLN)" \
+# conda-forge builds for any x86-64, on which half-precision floats are several times slower.
+llama-server --model "$1" --alias SmolLM2-135M-Instruct --ctx-size 8192 --parallel 1 \
+  --threads "$(getconf _NPROCESSORS_ONLN)" --flash-attn off --cache-type-k f32 --cache-type-v f32 \
   --host 127.0.0.1 --port "$port" > "$out/server.log" 2>&1 &
 trap 'kill $!' EXIT
 curl --silent --fail --retry 60 --retry-delay 1 --retry-all-errors "http://127.0.0.1:$port/health" > /dev/null

@@ -485,3 +485,18 @@ fn mistakes_in_the_file_of_models_stop_the_match_and_show_no_key() {
     }
     assert!(endpoint.requests().is_empty());
 }
+
+#[test]
+fn the_example_file_of_models_is_readable() {
+    let Lab { desk, endpoint, .. } = lab("", legal);
+    let example = std::fs::read_to_string(project("manifests/llms.yaml")).unwrap();
+    let local = |line: &str| {
+        line.split_once("url: ").map_or(line.to_owned(), |_| format!("  url: {}", endpoint.url))
+    };
+    desk.write(
+        "llms.yaml",
+        Vec::from_iter(example.lines().map(local)).join("\n").replace("OPENAI_API_KEY", "TEST_KEY"),
+    );
+    let agents = AGENTS.replace("llm=m builtin:turtle", "llm=hosted builtin:llm=local");
+    assert_eq!(desk.json(&format!("match land-wars {agents} --llms llms.yaml"))["qualified"], true);
+}

@@ -59,3 +59,37 @@ fn the_interface_is_the_wit_file() {
     };
     assert_eq!(code(example("wit")), code(&file));
 }
+
+#[test]
+fn the_sheet_is_legal_on_the_land_wars_observation() {
+    let desk = Desk::new();
+    desk.write("seen.json", example("json land-wars-observation"));
+    desk.bot(
+        "rogue",
+        &format!(
+            "inputs: {}",
+            serde_json::json!({"orders": {"adapter": example("json land-wars-sheet")}})
+        ),
+    );
+    desk.write(
+        "bot/agent.yaml",
+        String::from_utf8(desk.read("bot/agent.yaml")).unwrap().replace("ants", "land-wars"),
+    );
+    for agent in ["bot", "builtin:diplomat"] {
+        assert_eq!(desk.json(&format!("call {agent} --obs seen.json"))["cause"], Value::Null);
+    }
+}
+
+#[test]
+fn the_ask_is_a_request() {
+    let desk = Desk::new();
+    desk.write("seen.json", example("json observation"));
+    desk.bot(
+        "rogue",
+        &format!(
+            "llm: any\ninputs: {}",
+            serde_json::json!({"ask": {"adapter": example("json ask")}})
+        ),
+    );
+    assert_eq!(desk.json("call bot --obs seen.json")["label"], "unavailable");
+}

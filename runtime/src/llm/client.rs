@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 use ureq::http::{HeaderMap, Uri};
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 
 const MAX_BODY: u64 = 4 << 20;
 const FIRST_BACK_OFF: f64 = 0.5;
@@ -75,8 +75,9 @@ impl Endpoint {
     pub fn new(model: Model, url: Uri, is_local: bool, key: Option<String>) -> Endpoint {
         #[expect(deprecated, reason = "its successor adds minutes to a first build")]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let http = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
+            .tls_config(tls.unversioned_rustls_crypto_provider(crypto).build())
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
             .http_status_as_error(false)
             .max_redirects(0)
