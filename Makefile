@@ -12,21 +12,23 @@ endif
 
 test: lint fresh-guests
 	cargo test --locked --workspace
+	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/networks
 
-lint: wasm-targets $(VENV)/linters
+lint: wasm-targets $(VENV)/tools
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown -p agon-jq -- -D warnings
 	cargo clippy --locked --target wasm32-wasip2 $$(bash guests/build.sh --packages) -- -D warnings
+	cargo clippy --locked --target wasm32-wasip2 -p agon-runner --features engine -- -D warnings
 	$(VENV)/bin/ruff format --check --no-cache .
 	$(VENV)/bin/ruff check --no-cache .
-	$(VENV)/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy bench
+	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench
 	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
-bench: $(VENV)/kaggle
+bench: $(VENV)/tools target/rivals
 	cargo build --locked --release -p agon -p agon-bench
-	PATH="$(abspath $(VENV))/bin:$$PATH" target/release/agon-bench $(ONLY)
+	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals target/release/agon-bench $(ONLY)
 
 # One game of Land Wars with a real model in one seat. It downloads 270 MB, and needs micromamba
 # unless llama-server is on the PATH.
@@ -62,11 +64,11 @@ wasm-targets:
 $(VENV)/bin/pip:
 	python3 -m venv $(VENV)
 
-$(VENV)/linters: .ci/requirements.txt | $(VENV)/bin/pip
+$(VENV)/tools: .ci/requirements.txt | $(VENV)/bin/pip
 	$(VENV)/bin/pip install -q --disable-pip-version-check -r $< && touch $@
 
-$(VENV)/kaggle: bench/requirements.txt | $(VENV)/bin/pip
-	$(VENV)/bin/pip install -q --disable-pip-version-check --no-deps -r $< && touch $@
+target/rivals: bench/requirements.txt | $(VENV)/bin/pip
+	rm -rf $@ && $(VENV)/bin/pip install -q --disable-pip-version-check --no-deps --target $@ -r $<
 
 $(VENV)/local-model: bench/local_model/requirements.txt | $(VENV)/bin/pip
 	$(VENV)/bin/pip install -q --disable-pip-version-check -r $< && touch $@

@@ -32,7 +32,11 @@ build() {
 built=${CARGO_TARGET_DIR:-target}
 build --target wasm32-unknown-unknown -p agon-jq
 cp "$built/wasm32-unknown-unknown/guest/agon_jq.wasm" "$out/jq.wasm"
-# Under fuel a call costs far more than natively. The jq engine's calls are indirect, so it gains nothing.
+build --target wasm32-wasip2 -p agon-runner
+cp "$built/wasm32-wasip2/guest/agon_runner.wasm" "$out/runner.wasm"
+build --target wasm32-wasip2 -p agon-runner --features engine
+cp "$built/wasm32-wasip2/guest/agon_runner.wasm" "$out/runner-engine.wasm"
+# Under fuel a call costs far more than natively. The guests above would only grow by this.
 flags+=(-Cllvm-args=-inline-threshold=3000)
 build --target wasm32-wasip2 "${agents[@]/#/--package=}"
 for name in "${agents[@]}" rogue-main; do

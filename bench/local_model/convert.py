@@ -54,7 +54,7 @@ def add_weights(writer: gguf.GGUFWriter, folder: Path) -> None:
             # llama.cpp rotates neighbouring rows, where the original pairs a head's two halves.
             paired = weights.reshape(-1, 2, head // 2, weights.shape[1]).swapaxes(1, 2)
             weights = paired.reshape(weights.shape)
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights)
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]) or name, weights)
 
 
 def main() -> None:

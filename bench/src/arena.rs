@@ -52,3 +52,10 @@ pub fn outside_file(variable: &str, name: &str) -> Result<Option<String>> {
 pub fn map_of_2011(name: &str) -> Result<Option<String>> {
     outside_file("AGON_ANTS_DATA", &format!("maps/{name}.map"))
 }
+
+/// The numbers that a script prints on lines of their own.
+pub fn python(arguments: &[&str]) -> Result<Vec<f64>> {
+    let run = std::process::Command::new("python3").args(arguments).output()?;
+    ensure!(run.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&run.stderr));
+    Ok(String::from_utf8(run.stdout)?.lines().filter_map(|line| line.parse().ok()).collect())
+}

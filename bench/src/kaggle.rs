@@ -1,10 +1,9 @@
 //! Seat-turns for each CPU second, against kaggle-environments.
 
-use crate::arena::Arena;
+use crate::arena::{Arena, python};
 use crate::report::Report;
 use crate::timing::{cpu_us_each, medians};
-use anyhow::{Context, Result, ensure};
-use std::process::Command;
+use anyhow::{Context, Result};
 
 pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
     let agents = vec![arena.load("builtin:random")?; 4];
@@ -21,7 +20,5 @@ pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
 }
 
 fn geese() -> Result<f64> {
-    let run = Command::new("python3").arg("bench/geese.py").output()?;
-    ensure!(run.status.success(), "bench/geese.py: {}", String::from_utf8_lossy(&run.stderr));
-    Ok(String::from_utf8(run.stdout)?.lines().last().context("it printed nothing")?.parse()?)
+    python(&["bench/geese.py"])?.pop().context("bench/geese.py printed no time")
 }

@@ -8,6 +8,7 @@ mod kaggle;
 mod ladder;
 mod land_wars;
 mod native;
+mod networks;
 mod plain_jaq;
 mod report;
 mod scaling;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 type Section = fn(&Arena, &mut Report) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("memory", scaling::memory),
     ("hosting", hosting::measure),
     ("kaggle", kaggle::measure),
@@ -29,6 +30,7 @@ const SECTIONS: [(&str, Section); 8] = [
     ("threads", scaling::threads),
     ("start-up", start_up::measure),
     ("land-wars", land_wars::measure),
+    ("networks", networks::measure),
     ("ladder", ladder::measure),
 ];
 

@@ -10,6 +10,7 @@ mod map;
 mod npy;
 mod options;
 mod output;
+mod pack;
 mod play;
 mod progress;
 mod report;
@@ -31,7 +32,7 @@ use std::process::ExitCode;
 #[command(
     name = "agon",
     version,
-    after_help = "An AGENT is a manifest, a folder that holds agent.yaml, or builtin:NAME.\n\
+    after_help = "An AGENT is a manifest, a folder that holds agent.yaml, a bundle, or builtin:NAME.\n\
                   Ants has random, forager, raider and scent. Land Wars has turtle, expander, \
                   diplomat and llm=MODEL.\nStart with: agon demo"
 )]
@@ -64,6 +65,10 @@ enum Command {
     Script(script::Arguments),
     /// Run one turn of an agent and show its inputs, outputs and log
     Call(call::Arguments),
+    /// Write an agent or a network as one bundle, and say what it needs
+    Pack(pack::Pack),
+    /// Try an agent on a crowded board, and say which class it fits
+    Check(pack::Check),
     /// Make, check or show an Ants map
     #[command(subcommand)]
     Map(map::Arguments),
@@ -116,6 +121,8 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Hide(arguments) => hide::run(arguments, &mut out),
         Command::Script(arguments) => script::run(arguments, &mut out),
         Command::Call(arguments) => call::run(arguments, &mut out),
+        Command::Pack(arguments) => pack::pack(arguments, &mut out),
+        Command::Check(arguments) => pack::check(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),
         Command::Schema(arguments) => schema::run(arguments, &mut out),
     }?;

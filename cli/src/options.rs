@@ -3,7 +3,7 @@
 use crate::progress;
 use agon_games::{Rules, Seed};
 use agon_runtime::replay::Filter;
-use agon_runtime::{Agent, Classes, Replay, Sandbox, Terms, printable};
+use agon_runtime::{Agent, Class, Classes, Replay, Sandbox, Terms, printable};
 use anyhow::Result;
 use clap::value_parser;
 use std::path::{Path, PathBuf};
@@ -15,14 +15,41 @@ pub const MAX_FILE: u64 = 512 << 20;
 pub const MAX_MAP: u64 = 8 << 20;
 
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Limits")]
-pub struct Limits {
-    /// feather, middle, open or heavy [default: open]
+pub struct ClassChoice {
+    /// feather, middle, open or heavy [default: open; for pack and check, the first that fits]
     #[arg(long)]
     class: Option<String>,
     /// A YAML file of classes, in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     classes: Option<PathBuf>,
+}
+
+impl ClassChoice {
+    fn classes(&self) -> Result<Classes> {
+        Ok(self.classes.as_deref().map(Classes::read).transpose()?.unwrap_or_default())
+    }
+
+    /// The one that was named, or else all.
+    pub fn candidates(&self) -> Result<Vec<Class>> {
+        let classes = self.classes()?;
+        Ok(self
+            .class
+            .as_deref()
+            .map(|name| classes.get(name))
+            .transpose()?
+            .map_or_else(|| classes.all().collect(), |only| vec![only]))
+    }
+
+    pub fn largest_size(&self) -> Result<u64> {
+        Ok(self.classes()?.all().map(|class| class.size.0).max().unwrap_or(0))
+    }
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    #[command(flatten)]
+    choice: ClassChoice,
     /// Fuel for each turn, in place of the class's
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 63))]
     fuel: Option<u64>,
@@ -33,11 +60,11 @@ pub struct Limits {
 
 impl Limits {
     pub fn terms(&self) -> Result<Terms> {
-        let classes = self.classes.as_deref().map(Classes::read).transpose()?.unwrap_or_default();
+        let classes = self.choice.classes()?;
         Ok(Terms {
             fuel: self.fuel,
             deadline_ms: self.deadline_ms,
-            ..Terms::of(classes.get(self.class.as_deref().unwrap_or("open"))?)
+            ..Terms::of(classes.get(self.choice.class.as_deref().unwrap_or("open"))?)
         })
     }
 }
@@ -96,8 +123,9 @@ pub fn load_agents(sandbox: &Sandbox, names: &[PathBuf], max_size: u64) -> Resul
             .zip(&agents)
             .find(|(earlier, _)| *earlier == name)
             .map(|(_, agent)| agent.clone());
-        agents
-            .push(earlier.map_or_else(|| Agent::load(sandbox, name, max_size).map(Arc::new), Ok)?);
+        agents.push(
+            earlier.map_or_else(|| agon_kit::load(sandbox, name, max_size).map(Arc::new), Ok)?,
+        );
     }
     Ok(agents)
 }

@@ -18,6 +18,15 @@ pub trait Game: Send + Sync {
     /// Reads an observation that was saved, so that its turn can be run alone.
     fn read_observation(&self, json: String) -> Result<Observation, GameError>;
 
+    /// About the most that a seat may have to deal with under a class's unscaled limits. A game
+    /// whose boards vary uses these sides, if they are given.
+    fn crowded_view(&self, _sides: Option<[usize; 2]>) -> Result<Observation, GameError> {
+        let (seats, mut view) = (*self.rules().seats.end(), Observation::default());
+        let mut play = self.start(&Setup::new(seats, Seed::from(0)))?;
+        play.introduce(&Vec::from_iter((0..seats).map(|seat| format!("seat {seat}"))))?;
+        play.observe(0, &mut view).map(|()| view)
+    }
+
     /// Checks orders as far as that observation alone allows.
     fn check_alone(
         &self,

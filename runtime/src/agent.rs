@@ -1,18 +1,12 @@
 //! Loading an agent: everything that can be checked before play is checked here.
 
-use crate::error::suggest;
-use crate::guests::{Guest, builtins};
-use crate::manifest::{Manifest, is_name};
+use crate::manifest::Manifest;
 use crate::replay::Entrant;
 use crate::sandbox::{Program, Snapshot, Unfit};
-use crate::yaml::{self, Source};
-use crate::{Problem, Result, Sandbox, files};
-use bytesize::ByteSize;
+use crate::yaml::Source;
+use crate::{Package, Problem, Result, Sandbox};
 use sha2::{Digest, Sha256};
-use std::borrow::Cow;
 use std::path::Path;
-
-const MANIFEST_FILE: &str = "agent.yaml";
 
 /// A manifest and its component, compiled. Any number of seats and threads can share one.
 pub struct Agent {
@@ -26,71 +20,21 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// `name` is a manifest, a folder that holds `agent.yaml`, or `builtin:NAME`. `max_size` is its
-    /// class's, and is checked before anything is compiled.
+    /// Reads a [`Package`] and compiles it.
     pub fn load(sandbox: &Sandbox, name: &Path, max_size: u64) -> Result<Agent> {
-        let _span = tracing::info_span!("load", agent = %name.display()).entered();
-        if let Some(wanted) = name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
-            let (source, manifest, guest) = builtin(wanted)?;
-            return Agent::compile(
-                sandbox,
-                source,
-                manifest,
-                guest.wasm.into(),
-                guest.hash(),
-                max_size,
-            );
-        }
-
-        let path = if name.is_dir() { name.join(MANIFEST_FILE) } else { name.to_owned() };
-        let what_to_name =
-            format!("name a manifest, a folder that holds {MANIFEST_FILE}, or builtin:NAME");
-        if !path.exists() {
-            return Err(Problem::new(path.display(), "there is no such agent", what_to_name).into());
-        } else if path.extension().is_some_and(|extension| extension == "wasm") {
-            return Err(Problem::new(
-                path.display(),
-                "this is a component, not its manifest",
-                what_to_name,
-            )
-            .into());
-        }
-        let source = Source {
-            name: path.display().to_string(),
-            text: files::read_text(&path, yaml::MAX_SIZE)?,
-        };
-        let manifest = Manifest::parse(&source)?;
-        let component = path.with_file_name(manifest.component.replace('\\', "/"));
-        if !component.is_file() {
-            let cause = format!("there is no file {}", component.display());
-            return Err(source
-                .problem_at(
-                    &manifest.component,
-                    cause,
-                    "build the component, or correct this path, which is relative to the manifest",
-                )
-                .into());
-        }
-        check_size(
-            &source,
-            &manifest,
-            component.metadata().map_or(0, |file| file.len()),
-            max_size,
-        )?;
-        let wasm = files::read(&component, max_size)?;
-        let hash = Sha256::digest(&wasm).into();
-        Agent::compile(sandbox, source, manifest, wasm.into(), hash, max_size)
+        Agent::compile(sandbox, Package::read(name, max_size)?, max_size)
     }
 
-    fn compile(
-        sandbox: &Sandbox,
-        source: Source,
-        manifest: Manifest,
-        wasm: Cow<'static, [u8]>,
-        wasm_hash: [u8; 32],
-        max_size: u64,
-    ) -> Result<Agent> {
-        check_size(&source, &manifest, wasm.len() as u64, max_size)?;
+    /// `max_size` is its class's, and is checked first.
+    pub fn compile(sandbox: &Sandbox, package: Package, max_size: u64) -> Result<Agent> {
+        let _span = tracing::info_span!("load", agent = package.source.name).entered();
+        if let Some(model) = &package.manifest.model {
+            return Err(package
+                .problem_at(model, "a model must be packed first", "run `agon pack` on it")
+                .into());
+        }
+        package.check_size(package.code.len() as u64, max_size)?;
+        let Package { manifest, source, code: wasm, hash: wasm_hash } = package;
         let programs: Vec<_> = manifest.adapters().collect();
         let adapters = if programs.is_empty() {
             None
@@ -111,7 +55,7 @@ impl Agent {
         };
         let program = sandbox
             .admit(wasm, wasm_hash)
-            .map_err(|Unfit { cause, help }| source.problem_at(&manifest.component, cause, help))?;
+            .map_err(|Unfit { cause, help }| source.problem_at(manifest.file(), cause, help))?;
         let meaning = serde_json::to_vec(&manifest).expect("a manifest is plain data");
         let hash = Sha256::new().chain_update(wasm_hash).chain_update(meaning).finalize().into();
         Ok(Agent { manifest, hash, source, program, adapters })
@@ -143,58 +87,4 @@ impl Agent {
             format!("write `game: {game}`, or choose another agent"),
         ))
     }
-}
-
-/// `wanted` is a name, or `llm=MODEL`, which is then named after its model.
-fn builtin(wanted: &str) -> Result<(Source, Manifest, Guest), Problem> {
-    let place = format!("builtin:{wanted}");
-    let (name, model) =
-        wanted.split_once('=').map_or((wanted, None), |(name, model)| (name, Some(model)));
-    let builtin = builtins()
-        .iter()
-        .find(|builtin| builtin.name.eq_ignore_ascii_case(name))
-        .ok_or_else(|| {
-            let help = suggest(name, builtins().iter().map(|builtin| builtin.name));
-            Problem::new(&place, "there is no such built-in agent", help)
-        })?;
-    let source = Source { name: place.clone(), text: builtin.manifest.to_owned() };
-    let mut manifest = Manifest::parse(&source)?;
-    match (&mut manifest.llm, model.filter(|model| is_name(model))) {
-        (Some(llm), Some(model)) => {
-            (llm.value, manifest.name.value) = (model.to_owned(), model.to_owned())
-        }
-        (Some(_), None) => {
-            return Err(Problem::new(
-                place,
-                "it needs a model",
-                "write builtin:llm=NAME, with a name from the `--llms` file",
-            ));
-        }
-        (None, _) if model.is_some() => {
-            return Err(Problem::new(place, "it takes no model", format!("write builtin:{name}")));
-        }
-        (None, _) => {}
-    }
-    Ok((source, manifest, builtin.guest))
-}
-
-fn check_size(
-    source: &Source,
-    manifest: &Manifest,
-    component: u64,
-    max_size: u64,
-) -> Result<(), Problem> {
-    let size = component + source.text.len() as u64;
-    if size <= max_size {
-        return Ok(());
-    }
-    let cause = format!(
-        "the component and manifest take {size} bytes, but the class allows {}",
-        ByteSize(max_size)
-    );
-    Err(source.problem_at(
-        &manifest.component,
-        cause,
-        "build with optimisation and without debug information, or choose a larger class",
-    ))
 }

@@ -97,9 +97,14 @@ impl Classes {
             .parse()
     }
 
+    /// In the order of their file.
+    pub fn all(&self) -> impl Iterator<Item = Class> {
+        self.0.iter().map(|(name, class)| Class { name: name.clone(), ..class.clone() })
+    }
+
     pub fn get(&self, name: &str) -> Result<Class, Problem> {
-        match self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((name, class)) => Ok(Class { name: name.clone(), ..class.clone() }),
+        match self.all().find(|class| class.name.eq_ignore_ascii_case(name)) {
+            Some(class) => Ok(class),
             None => Err(Problem::new(
                 name,
                 "there is no such class",

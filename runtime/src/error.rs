@@ -100,7 +100,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Advice on a name that is not among `known`.
-pub(crate) fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known = Vec::from_iter(known);
     let given: String = given.to_lowercase().chars().take(64).collect();
     let nearest = known.iter().map(|name| (strsim::osa_distance(&given, name), name)).min();

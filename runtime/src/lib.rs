@@ -4,6 +4,7 @@
 //! takes the seats' answers and ends as a [`Replay`]; a [`Table`] drives one with sandboxed seats.
 
 mod agent;
+mod bundle;
 mod class;
 mod error;
 mod fault;
@@ -11,6 +12,7 @@ pub mod files;
 mod guests;
 pub mod llm;
 pub mod manifest;
+mod package;
 mod play;
 mod referee;
 pub mod replay;
@@ -20,9 +22,10 @@ mod yaml;
 
 pub use agent::Agent;
 pub use class::{Class, Classes, Limits};
-pub use error::{Error, Problem, Result, printable};
+pub use error::{Error, Problem, Result, printable, suggest};
 pub use fault::{Fault, Label, Stage};
 pub use guests::builtins;
+pub use package::Package;
 pub use play::{Called, Pace, Table, play};
 pub use referee::{Answer, Match, Terms, Verdict};
 pub use replay::Replay;

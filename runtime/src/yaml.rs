@@ -21,6 +21,13 @@ pub struct Located<T> {
     start: usize,
 }
 
+impl<T> Located<T> {
+    /// Another value, which messages place here too.
+    pub fn beside<U>(&self, value: U) -> Located<U> {
+        Located { value, start: self.start }
+    }
+}
+
 impl<T> std::ops::Deref for Located<T> {
     type Target = T;
 

@@ -84,6 +84,23 @@ impl Game for Ants {
         Ok(Observation { json, cells: rows * cols, ids })
     }
 
+    /// An own ant on every sixteenth cell, and a foe and food beside every fourth of those.
+    fn crowded_view(&self, sides: Option<[usize; 2]>) -> Result<Observation, GameError> {
+        let [rows, cols] = sides.unwrap_or([128; 2]);
+        let every = |step: usize, shift: usize| {
+            (shift..rows)
+                .step_by(step)
+                .flat_map(move |row| (shift..cols).step_by(step).map(move |col| [row, col]))
+        };
+        let mine = Vec::from_iter(every(4, 0));
+        let seen = serde_json::json!({
+            "size": [rows, cols], "ids": Vec::from_iter(0..mine.len()), "mine": mine,
+            "foes": Vec::from_iter(every(8, 2).map(|[row, col]| [row, col, 1])), "food": Vec::from_iter(every(8, 1)),
+            "hills": [[0, 0, 0], [2, 2, 1]], "water": {"rle": [0, 3, 1, 1, 0, rows * cols - 4]}, "vis": {"rle": [1, rows * cols]},
+        });
+        self.read_observation(seen.to_string())
+    }
+
     fn check_alone(
         &self,
         view: &Observation,

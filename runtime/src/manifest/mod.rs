@@ -2,11 +2,12 @@
 
 mod shape;
 
+pub use crate::yaml::Located;
 pub use shape::{Bindings, Shape};
 
 use crate::Problem;
 use crate::error::suggest;
-use crate::yaml::{Located, Source};
+use crate::yaml::Source;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -35,7 +36,11 @@ pub struct Manifest {
     /// The WASI component or preview 1 module, relative to this file.
     #[serde(skip_serializing)]
     #[schemars(!skip_serializing)]
-    pub component: Located<String>,
+    pub component: Option<Located<String>>,
+    /// In place of a component: an ONNX network, relative to this file. `inputs` and `outputs` then
+    /// have the network's own names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<Located<String>>,
     /// The organizer's name for a language model. The agent may then answer with an output `ask`
     /// in place of orders, and is called again with the `reply`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +80,10 @@ pub struct Output {
     /// For `ant_memory` alone: its rows come back in the next turn's order of `mine`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follow: Option<Located<Follow>>,
+    /// With `model`, for an output shaped `[1, C, H, W]`: a jq program from the observation to points,
+    /// such as `.mine`. The output is computed only there, and becomes `[N, C]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Located<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -84,7 +93,7 @@ pub enum Follow {
 }
 
 static PLAIN_INPUT: Input = Input { tensor: None, adapter: None };
-static PLAIN_OUTPUT: Output = Output { tensor: None, follow: None };
+static PLAIN_OUTPUT: Output = Output { tensor: None, follow: None, at: None };
 
 type Declared<T> = Option<Located<IndexMap<String, Located<Option<T>>>>>;
 
@@ -107,6 +116,11 @@ impl Manifest {
         check_names(source, &manifest.outputs)?;
         manifest.check_ports(source)?;
         Ok(manifest)
+    }
+
+    /// The component's path, or the model's.
+    pub fn file(&self) -> &Located<String> {
+        self.component.as_ref().or(self.model.as_ref()).expect("a manifest is checked for one")
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = (&str, &Input)> + Clone {
@@ -139,6 +153,23 @@ impl Manifest {
                 "write `agon: 1`, or upgrade Agon",
             ));
         }
+        match (&self.component, &self.model) {
+            (None, None) => {
+                return Err(source.problem_at(
+                    &self.agon,
+                    "the key `component` is missing",
+                    "add `component:`, or `model:` for an ONNX network",
+                ));
+            }
+            (Some(_), Some(model)) => {
+                return Err(source.problem_at(
+                    model,
+                    "there is both a component and a model",
+                    "keep one",
+                ));
+            }
+            _ => {}
+        }
         if let Some(name) = self.llm.iter().chain([&self.name]).find(|name| !is_name(name)) {
             return Err(source.problem_at(
                 name,
@@ -167,6 +198,13 @@ impl Manifest {
                     follow,
                     format!("`follow` is for `ant_memory`, not `{name}`"),
                     "remove it, or name this output `ant_memory`",
+                ));
+            }
+            if let Some(at) = output.at.as_ref().filter(|_| self.model.is_none()) {
+                return Err(source.problem_at(
+                    at,
+                    "`at` is for a manifest with `model:`",
+                    "use `at(...)` in the `orders` adapter",
                 ));
             }
             if name == ANT_MEMORY && output.tensor.as_ref().is_some_and(Shape::is_scalar) {

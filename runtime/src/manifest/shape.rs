@@ -37,6 +37,17 @@ impl Shape {
         self.axes.is_empty()
     }
 
+    /// `None` for an axis with a name.
+    pub fn lengths(&self) -> Vec<Option<usize>> {
+        self.axes.iter().map(|axis| Bindings::default().length(axis)).collect()
+    }
+
+    /// `[1, C, H, W]` as `[count, C]`.
+    pub fn at_points(&self, count: &str) -> Shape {
+        let axes = [Axis::Named(count.to_owned())].into_iter().chain(self.axes.get(1).cloned());
+        Shape { dtype: self.dtype, axes: axes.collect() }
+    }
+
     /// Checks a tensor's type and exact shape, and binds names that are new.
     pub fn check<'a>(&'a self, tensor: &Tensor, bindings: &mut Bindings<'a>) -> Result<(), String> {
         if tensor.dtype() == self.dtype && self.bind(tensor.shape(), bindings) {

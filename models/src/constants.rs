@@ -1,0 +1,66 @@
+//! Values that do not depend on the inputs, such as weights behind a cast.
+
+use crate::onnx::{Graph, Model};
+use crate::{Flaw, load};
+use rten::Value;
+use rten_tensor::prelude::*;
+use std::collections::BTreeSet;
+
+/// These give the same bits on any machine, so a network packs to the same bytes anywhere.
+const EXACT: &str = "Add Cast Concat Constant ConstantOfShape DequantizeLinear Div Equal Expand Gather \
+                     Identity Mul Neg Reshape Shape Slice Sqrt Squeeze Sub Transpose Unsqueeze Where";
+
+pub struct Constants<'a> {
+    names: BTreeSet<&'a str>,
+    engine: rten::Model,
+}
+
+pub struct Constant {
+    pub shape: Vec<usize>,
+    pub is_float: bool,
+    /// Wide enough for every `f32` and `i32`.
+    pub numbers: Vec<f64>,
+}
+
+impl<'a> Constants<'a> {
+    pub fn find(model: &Model, graph: &'a Graph) -> Result<Constants<'a>, Flaw> {
+        let (mut names, mut nodes) = (
+            BTreeSet::from_iter(graph.initializers.iter().map(|tensor| tensor.name.as_str())),
+            Vec::new(),
+        );
+        for node in graph.nodes.iter().filter(|node| EXACT.split(' ').any(|op| op == node.op)) {
+            if node.reads().iter().all(|name| names.contains(name)) {
+                names.extend(node.outputs.iter().map(String::as_str));
+                nodes.push(node.clone());
+            }
+        }
+        let engine = load(model.part(nodes, &[], &Vec::from_iter(names.iter().copied())))?;
+        Ok(Constants { names, engine })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    /// `None` too if it cannot be worked out. The general engine then meets the same trouble, and says why.
+    pub fn get(&self, name: &str) -> Option<Constant> {
+        let id = self.engine.find_node(name).filter(|_| self.has(name))?;
+        let value = self.engine.run(Vec::new(), &[id], None).ok()?.pop()?;
+        let numbers = match &value {
+            Value::FloatTensor(floats) => floats.iter().map(|&float| float.into()).collect(),
+            Value::Int32Tensor(ints) => ints.iter().map(|&int| int.into()).collect(),
+            Value::Int8Tensor(ints) => ints.iter().map(|&int| int.into()).collect(),
+            Value::UInt8Tensor(ints) => ints.iter().map(|&int| int.into()).collect(),
+            _ => return None,
+        };
+        Some(Constant {
+            shape: value.shape().to_vec(),
+            is_float: matches!(value, Value::FloatTensor(_)),
+            numbers,
+        })
+    }
+
+    pub fn ints(&self, name: &str) -> Option<Vec<i64>> {
+        Some(self.get(name)?.numbers.iter().map(|&number| number as i64).collect())
+    }
+}
