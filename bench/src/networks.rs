@@ -4,6 +4,7 @@ use crate::arena::{Arena, python};
 use crate::report::Report;
 use crate::timing::{cpu_us_each, medians};
 use agon_games::ants::Ants;
+use agon_games::ants::map::Blueprint;
 use agon_games::{Game, Observation, Seed};
 use agon_runtime::Seat;
 use anyhow::{Context, Result, anyhow};
@@ -100,7 +101,7 @@ fn time(
     Ok((ours, theirs.try_into().map_err(|_| anyhow!("bench/engines.py did not print two times"))?))
 }
 
-/// Ants in normal clusters, on a board that is all in sight and a sixth water.
+/// Ants in normal clusters, on a generated board that is all in sight.
 fn place(
     [rows, cols]: [usize; 2],
     (ants, clusters, spread): (usize, usize, f64),
@@ -121,11 +122,13 @@ fn place(
         Vec::from_iter(cells)
     };
     let (mine, food, foes) = (scatter(ants), scatter(ants / 4), scatter(ants / 4));
-    let water = [0, 27, 1, 5].repeat(rows * cols / 32);
+    let blueprint = Blueprint { rows: Some(rows), cols: Some(cols), ..Blueprint::for_players(2) };
+    let map: serde_json::Value =
+        serde_json::from_str(&blueprint.generate(Seed::from(seed))?.to_source())?;
     let seen = serde_json::json!({
         "size": [rows, cols], "ids": Vec::from_iter(0..ants), "mine": mine, "food": food,
         "foes": Vec::from_iter(foes.iter().map(|&[row, col]| [row, col, 1])), "hills": [[centres[0][0], centres[0][1], 0]],
-        "water": {"rle": water}, "vis": {"rle": [1, rows * cols]},
+        "water": {"rle": map["water"]}, "vis": {"rle": [1, rows * cols]},
     });
     Ok(Ants.read_observation(seen.to_string())?)
 }

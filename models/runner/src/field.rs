@@ -104,10 +104,6 @@ impl Field {
     /// Makes room for the cells that are needed, and gives each with its floats.
     pub fn open(&mut self) -> impl Iterator<Item = (u32, &mut [f32])> {
         self.data = vec![0.0; (self.cells.len() + 1) * self.size.stride() + LANES];
-        self.reopen()
-    }
-
-    pub fn reopen(&mut self) -> impl Iterator<Item = (u32, &mut [f32])> {
         self.cells.iter().copied().zip(self.data.chunks_exact_mut(self.size.stride()).skip(1))
     }
 

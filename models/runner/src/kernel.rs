@@ -3,8 +3,8 @@
 //! NaN canonicalization triples the cost of each, so the way to be fast is to do fewer: an input
 //! of zero is skipped, which is most of a board's planes and about half of what follows a ReLU.
 //!
-//! The sums stay in memory, since a loop's fuel check would spill them anyway. Each pass adds up
-//! several terms apart and then adds them in, which keeps chains of dependent instructions short.
+//! The sums stay in memory, since a loop's fuel check would spill them anyway. A pass takes four
+//! terms, which is as many as leave Cranelift enough registers.
 
 use agon_plan::LANES;
 use std::arch::wasm32::*;
@@ -12,7 +12,7 @@ use std::arch::wasm32::*;
 /// Vectors of outputs that one pass covers.
 const WIDEST: usize = 16;
 
-/// Values, and the row of weights for each. Their number is a multiple of 4.
+/// Values, and the row of weights for each. Their number is a multiple of 4, and not 0.
 #[derive(Clone, Copy)]
 pub struct Terms<'a> {
     pub values: &'a [f32],
@@ -23,7 +23,8 @@ pub struct Terms<'a> {
 ///
 /// # Safety
 ///
-/// `weights` must hold each row that is named, of as many floats as `out`.
+/// `terms` must be as described, and `weights` must hold each row that is named,
+/// of as many floats as `out`.
 #[inline(always)]
 pub unsafe fn sum(terms: Terms, weights: &[f32], bias: &[f32], floor: f32, out: &mut [f32]) {
     let row_bytes = size_of_val(out);
@@ -43,8 +44,6 @@ pub unsafe fn sum(terms: Terms, weights: &[f32], bias: &[f32], floor: f32, out: 
     }
 }
 
-/// `out` is a pointer so that the compiler keeps each vector's loads and its store in order. Given a
-/// reference, it moves all the loads first, and they spill.
 #[inline(never)]
 #[target_feature(enable = "relaxed-simd")]
 unsafe fn tile<const WIDTH: usize>(
@@ -66,30 +65,37 @@ unsafe fn tile<const WIDTH: usize>(
             }
         )*};
     }
-    macro_rules! pass {
-        ($values:expr, $rows:expr; $($term:literal)*) => {{
-            let inputs = [f32x4_splat($values[0]), $(f32x4_splat($values[$term])),*];
-            let rows = $rows.map(|row| weights.byte_add(usize::from(row) * row_bytes).cast::<v128>());
-            each_vector!(vector => {
-                let sum = f32x4_mul(inputs[0], v128_load(rows[0].add(vector)));
-                $(let sum = f32x4_relaxed_madd(inputs[$term], v128_load(rows[$term].add(vector)), sum);)*
-                v128_store(out.add(vector), f32x4_add(sum, v128_load(out.add(vector))))
-            });
-        }};
-    }
-    let ((values, last_values), (rows, last_rows)) =
-        (terms.values.as_chunks::<8>(), terms.rows.as_chunks::<8>());
+    assert!(out.is_aligned());
     // SAFETY: `bias` was just bounded, and the caller vouches for `out` and the rows.
     unsafe {
-        each_vector!(vector => v128_store(out.add(vector), v128_load(bias.add(vector))));
-        for (values, rows) in values.iter().zip(rows) {
-            pass!(values, rows; 1 2 3 4 5 6 7);
+        let (mut values, mut rows) =
+            (terms.values.as_ptr().cast::<v128>(), terms.rows.as_ptr().cast::<[u16; 4]>());
+        let end = values.add(terms.values.len() / 4);
+        // The stores are volatile, or the compiler would put all of a pass's loads first, and they would spill.
+        macro_rules! pass {
+            ($from:expr) => {
+                let x = v128_load(values);
+                let [a, b, c, d] = [0, 1, 2, 3].map(|term| weights.byte_add(usize::from((*rows)[term]) * row_bytes).cast::<v128>());
+                let (xa, xb) = (i32x4_shuffle::<0, 0, 0, 0>(x, x), i32x4_shuffle::<1, 1, 1, 1>(x, x));
+                let (xc, xd) = (i32x4_shuffle::<2, 2, 2, 2>(x, x), i32x4_shuffle::<3, 3, 3, 3>(x, x));
+                each_vector!(vector => {
+                    let sum = f32x4_relaxed_madd(xa, v128_load(a.add(vector)), $from(vector));
+                    let sum = f32x4_relaxed_madd(xb, v128_load(b.add(vector)), sum);
+                    let sum = f32x4_relaxed_madd(xc, v128_load(c.add(vector)), sum);
+                    out.add(vector).write_volatile(f32x4_relaxed_madd(xd, v128_load(d.add(vector)), sum))
+                });
+                (values, rows) = (values.add(1), rows.add(1));
+            };
         }
-        if let Some((values, rows)) =
-            last_values.first_chunk::<4>().zip(last_rows.first_chunk::<4>())
-        {
-            pass!(values, rows; 1 2 3);
+        let so_far = |vector: usize| v128_load(out.add(vector));
+        pass!(|vector: usize| v128_load(bias.add(vector)));
+        while values != end {
+            pass!(so_far);
+            if values == end {
+                break;
+            }
+            pass!(so_far);
         }
-        each_vector!(vector => v128_store(out.add(vector), f32x4_pmax(v128_load(out.add(vector)), f32x4_splat(floor))));
+        each_vector!(vector => out.add(vector).write_volatile(f32x4_pmax(so_far(vector), f32x4_splat(floor))));
     }
 }

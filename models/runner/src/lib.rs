@@ -11,6 +11,7 @@ mod field;
 mod kernel;
 mod nonzero;
 mod pointwise;
+mod repeats;
 mod run;
 mod view;
 

@@ -134,7 +134,7 @@ impl Nonzero {
         );
         terms.0[len..][..LANES].fill(0.0);
         terms.1[len..][..LANES].fill(0);
-        let len = len.next_multiple_of(LANES);
+        let len = len.max(1).next_multiple_of(LANES);
         Terms { values: &terms.0[..len], rows: &terms.1[..len] }
     }
 }
