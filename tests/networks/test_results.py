@@ -85,3 +85,11 @@ def test_slices_whose_ends_come_from_the_shape(desk):
     value = graph.conv(graph.op("Concat", last, value, axis=3), 4, 6, (1, 3))
     desk.install(graph.policy(graph.op("Mul", value, graph.op("Sin", value)), 6))
     desk.agrees_dense_and_on_demand(observe(8))
+
+
+def test_a_value_that_is_read_only_for_its_shape(desk):
+    graph = Graph()
+    padded = graph.op("Pad", graph.conv(graph.board, 7, 3), [0, 0, 1, 2] * 2)
+    width = graph.op("Cast", graph.op("Shape", padded, start=3), to=1)
+    desk.install(graph.policy(graph.op("Div", graph.board, width), 7))
+    desk.agrees_dense_and_on_demand(observe(9))

@@ -55,6 +55,8 @@ pub fn run(plan: &Plan, blob: Blob, mut inputs: Ports) -> Result<Ports> {
             }
         }
     }
+    // A field whose shape alone was read is gone by now.
+    later.retain(|(step, ..)| run.fields[step.outputs[0]].is_some());
     let points: Vec<_> =
         plan.outputs.iter().map(|output| run.points(output)).collect::<Result<_>>()?;
     later.iter().rev().for_each(|(step, op, taps)| run.pass_back(step, op, taps.as_ref()));
