@@ -1,8 +1,8 @@
 //! Classes, and the limits that they come to on one board.
 
+use crate::Problem;
 use crate::error::suggest;
-use crate::yaml::{self, Source};
-use crate::{Problem, files};
+use crate::yaml::Source;
 use agon_games::Observation;
 use bytesize::ByteSize;
 use indexmap::IndexMap;
@@ -93,8 +93,7 @@ impl Default for Classes {
 
 impl Classes {
     pub fn read(path: &Path) -> Result<Classes, Problem> {
-        Source { name: path.display().to_string(), text: files::read_text(path, yaml::MAX_SIZE)? }
-            .parse()
+        Source::read(path)?.parse()
     }
 
     /// In the order of their file.

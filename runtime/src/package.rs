@@ -3,7 +3,7 @@
 use crate::error::suggest;
 use crate::guests::builtins;
 use crate::manifest::{Located, Manifest, is_name};
-use crate::yaml::{self, Source};
+use crate::yaml::Source;
 use crate::{Problem, bundle, files};
 use bytesize::ByteSize;
 use sha2::{Digest, Sha256};
@@ -46,10 +46,7 @@ impl Package {
             Some("agon" | "zip") => return bundle::read(&path, max_size),
             _ => {}
         }
-        let source = Source {
-            name: path.display().to_string(),
-            text: files::read_text(&path, yaml::MAX_SIZE)?,
-        };
+        let source = Source::read(&path)?;
         let manifest = Manifest::parse(&source)?;
         let file = path.with_file_name(manifest.file().replace('\\', "/"));
         if !file.is_file() {

@@ -1,13 +1,14 @@
 //! Strict YAML, with every value's place kept for messages.
 
-use crate::Problem;
 use crate::error::suggest;
+use crate::{Problem, files};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_saphyr::{Location, MessageFormatter, Spanned, UserMessageFormatter};
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::path::Path;
 
 /// The largest manifest or class file.
 pub const MAX_SIZE: u64 = 1 << 20;
@@ -69,6 +70,10 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn read(path: &Path) -> Result<Source, Problem> {
+        Ok(Source { name: path.display().to_string(), text: files::read_text(path, MAX_SIZE)? })
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         use serde_saphyr::Error as Yaml;
         let options = serde_saphyr::options! { with_snippet: false };

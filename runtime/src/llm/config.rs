@@ -1,9 +1,9 @@
 //! The organizer's file of language models. The comments on its fields are what editors show.
 
 use super::client::Endpoint;
+use crate::Problem;
 use crate::error::suggest;
-use crate::yaml::{self, Located, Source};
-use crate::{Problem, files};
+use crate::yaml::{Located, Source};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -75,8 +75,7 @@ pub(super) fn grant<'a>(
     path: &Path,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Result<IndexMap<String, Endpoint>, Problem> {
-    let source =
-        Source { name: path.display().to_string(), text: files::read_text(path, yaml::MAX_SIZE)? };
+    let source = Source::read(path)?;
     let read = || {
         let ModelFile(models) = source.parse()?;
         let open = |name: &str| {
