@@ -20,7 +20,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let (filter, mut replay) = (Filter::read(&arguments.filter)?, Replay::read(&arguments.replay)?);
-    let hidden = replay.hide(|text| filter.matches(text));
+    let hidden = replay.hide(&filter);
     files::write(&arguments.out, &replay.to_bytes()[..])?;
     if out.json {
         out.value(&serde_json::json!({"hidden": hidden}))?;

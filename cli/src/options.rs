@@ -84,7 +84,7 @@ impl Hiding {
     pub fn read(replay: &Path, filter: Option<&Filter>) -> Result<Replay> {
         let mut replay = Replay::read(replay)?;
         if let Some(filter) = filter {
-            replay.hide(|text| filter.matches(text));
+            replay.hide(filter);
         }
         Ok(replay)
     }

@@ -126,7 +126,7 @@ impl Arguments {
         })?;
 
         if let Some(filter) = filter {
-            replay.hide(|text| filter.matches(text));
+            replay.hide(&filter);
         }
         if let Some(mut file) = replay_file {
             file.append(&replay.to_bytes())?;

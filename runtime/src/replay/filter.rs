@@ -32,23 +32,21 @@ impl Filter {
             Problem::new(format!("{}{place}", path.display()), cause, help)
         })
     }
-
-    pub fn matches(&self, text: &str) -> bool {
-        self.0.is_match(text)
-    }
 }
 
 impl Replay {
-    /// Removes each text that `unwanted` picks, and returns how many there were.
-    pub fn hide(&mut self, mut unwanted: impl FnMut(&str) -> bool) -> usize {
+    /// Removes each text that a pattern matches, and returns how many there were.
+    pub fn hide(&mut self, Filter(patterns): &Filter) -> usize {
         let (mut unread, mut kept, mut hidden) = (&self.record[..], Vec::new(), 0);
         while let Some((slot, rest)) = Slot::split(unread) {
             unread = rest;
             if let Slot::Orders { orders, fuel, repairs, exchanges } = slot
                 && let Some(mut texts) = record::texts(orders)
             {
-                hidden +=
-                    texts.iter_mut().filter_map(|text| text.take_if(|text| unwanted(text))).count();
+                hidden += texts
+                    .iter_mut()
+                    .filter_map(|text| text.take_if(|text| patterns.is_match(text)))
+                    .count();
                 let orders = &record::join(record::play(orders), &texts);
                 Slot::Orders { orders, fuel, repairs, exchanges }.write(&mut kept);
             } else {
