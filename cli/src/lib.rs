@@ -1,12 +1,14 @@
 //! The `agon` command: arguments and printing.
 
 mod board;
+mod build;
 mod call;
 mod demo;
 mod hide;
 mod inspect;
 mod logs;
 mod map;
+mod new;
 mod npy;
 mod options;
 mod output;
@@ -20,12 +22,11 @@ mod summary;
 mod table;
 mod verify;
 
-use agon_runtime::{Error, Problem, printable};
+use agon_runtime::{Compiler, Error, Problem, printable};
 use clap::{Parser, Subcommand};
 use output::Output;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-use std::process::ExitCode;
 
 /// An arena for untrusted game-playing agents.
 #[derive(Parser)]
@@ -51,6 +52,10 @@ struct Arguments {
 enum Command {
     /// Play both games between built-in agents and show the outcomes
     Demo(demo::Arguments),
+    /// Start an agent in Rust, Python, JavaScript, C or C++
+    New(new::Arguments),
+    /// Turn an agent's source into its component
+    Build(build::Arguments),
     /// Play one match
     Match(play::Arguments),
     /// Check a replay against the rules, and against its agents if they are given
@@ -74,6 +79,9 @@ enum Command {
     Map(map::Arguments),
     /// Print a JSON Schema for editors
     Schema(schema::Arguments),
+    /// The child process that compiles an agent
+    #[command(hide = true)]
+    Compiler,
 }
 
 /// How a command ended, if nothing stopped it.
@@ -83,18 +91,23 @@ enum Status {
     CheckFailed,
 }
 
-/// Runs the command line. The first argument is the program's name.
-pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+/// Has agents compiled by a child process. `agon` is a command line that leads to [`run`].
+pub fn compile_through(agon: impl IntoIterator<Item = OsString>) {
+    Compiler::new(agon.into_iter().chain(["compiler".into()]).collect()).register();
+}
+
+/// Runs the command line, and returns its exit status. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments = Arguments::parse_from(arguments);
     trace_if_asked();
     let error = match dispatch(arguments) {
-        Ok(Status::Done) => return ExitCode::SUCCESS,
-        Ok(Status::CheckFailed) => return ExitCode::from(1),
+        Ok(Status::Done) => return 0,
+        Ok(Status::CheckFailed) => return 1,
         Err(error) => error,
     };
     let code = match (error.downcast_ref(), error.downcast_ref::<std::io::Error>()) {
         // As in `agon inspect REPLAY | head`.
-        (_, Some(io)) if io.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        (_, Some(io)) if io.kind() == ErrorKind::BrokenPipe => return 0,
         (Some(Error::Difference(_)), _) => 1,
         (Some(Error::Host(_)), _) | (_, Some(_)) => 3,
         _ => 2,
@@ -104,7 +117,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let message =
         if is_problem { error.root_cause().to_string() } else { printable(&format!("{error:#}")) };
     _ = writeln!(std::io::stderr(), "error: {message}");
-    ExitCode::from(code)
+    code
 }
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
@@ -114,6 +127,8 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     let mut out = Output::new(arguments.json);
     let status = match arguments.command {
         Command::Demo(arguments) => demo::run(arguments, &mut out),
+        Command::New(arguments) => new::run(arguments, &mut out),
+        Command::Build(arguments) => build::run(arguments, &mut out),
         Command::Match(arguments) => play::run(arguments, &mut out),
         Command::Verify(arguments) => verify::run(arguments, &mut out),
         Command::Inspect(arguments) => inspect::run(arguments, &mut out),
@@ -125,6 +140,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Check(arguments) => pack::check(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),
         Command::Schema(arguments) => schema::run(arguments, &mut out),
+        Command::Compiler => Ok(Compiler::serve().map(|()| Status::Done)?),
     }?;
     out.flush()?;
     Ok(status)

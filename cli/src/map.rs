@@ -170,7 +170,7 @@ pub fn locate(error: &GameError, path: &Path, text: &str) -> Problem {
         .unwrap_or((message, "correct the map; SPEC.md describes both formats"));
     let excerpt = line.map(|line| {
         let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-        (text.to_owned(), start..start + text[start..].lines().next().unwrap_or_default().len())
+        (text.into(), start..start + text[start..].lines().next().unwrap_or_default().len())
     });
     Problem { excerpt, ..Problem::new(path.display(), cause, help) }
 }

@@ -1,6 +1,8 @@
 //! An author's tools. What is here may run natively on the author's own files; a server needs none of it.
 
+pub mod build;
 mod network;
+pub mod starter;
 mod trial;
 
 pub use trial::{Trial, Verdict};

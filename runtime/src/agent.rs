@@ -1,8 +1,9 @@
 //! Loading an agent: everything that can be checked before play is checked here.
 
+use crate::error::{Topic, strictly};
 use crate::manifest::Manifest;
 use crate::replay::Entrant;
-use crate::sandbox::{Program, Snapshot, Unfit};
+use crate::sandbox::{Program, Refusal, Snapshot, Unfit};
 use crate::yaml::Source;
 use crate::{Package, Problem, Result, Sandbox};
 use sha2::{Digest, Sha256};
@@ -13,7 +14,7 @@ pub struct Agent {
     pub manifest: Manifest,
     /// Covers the component and what the manifest means, not its comments, layout or paths.
     pub hash: [u8; 32],
-    source: Source,
+    pub(crate) source: Source,
     pub(crate) program: Program,
     /// `None` for a manifest without adapters, which never starts jq.
     pub(crate) adapters: Option<Snapshot>,
@@ -27,6 +28,16 @@ impl Agent {
 
     /// `max_size` is its class's, and is checked first.
     pub fn compile(sandbox: &Sandbox, package: Package, max_size: u64) -> Result<Agent> {
+        strictly(|found| Agent::examine(sandbox, package, max_size, found))
+    }
+
+    /// Adds to `found` each problem that leaves the rest worth checking. An agent with any must not play.
+    pub(crate) fn examine(
+        sandbox: &Sandbox,
+        package: Package,
+        max_size: u64,
+        found: &mut Vec<Problem>,
+    ) -> Result<Agent> {
         let _span = tracing::info_span!("load", agent = package.source.name).entered();
         if let Some(model) = &package.manifest.model {
             return Err(package
@@ -35,27 +46,13 @@ impl Agent {
         }
         package.check_size(package.code.len() as u64, max_size)?;
         let Package { manifest, source, code: wasm, hash: wasm_hash } = package;
-        let programs: Vec<_> = manifest.adapters().collect();
-        let adapters = if programs.is_empty() {
-            None
-        } else {
-            let texts: Vec<_> = programs.iter().map(|program| program.as_str()).collect();
-            Some(sandbox.compile_adapters(&texts)?.map_err(|mistake| {
-                let (cause, help) = mistake
-                    .message
-                    .split_once("; ")
-                    .unwrap_or((&mistake.message, "correct the jq; SPEC.md describes the dialect"));
-                source.problem_within(
-                    programs[mistake.program.min(programs.len() - 1)],
-                    mistake.offset,
-                    cause,
-                    help,
-                )
-            })?)
-        };
-        let program = sandbox
-            .admit(wasm, wasm_hash)
-            .map_err(|Unfit { cause, help }| source.problem_at(manifest.file(), cause, help))?;
+        let adapters = compile_adapters(sandbox, &manifest, &source, found)?;
+        let program = sandbox.admit(wasm, wasm_hash).map_err(|refusal| match refusal {
+            Refusal::Host(error) => error,
+            Refusal::Unfit(Unfit { topic, cause, help }) => {
+                source.problem_at(manifest.file(), cause, help).about(topic).into()
+            }
+        })?;
         let meaning = serde_json::to_vec(&manifest).expect("a manifest is plain data");
         let hash = Sha256::new().chain_update(wasm_hash).chain_update(meaning).finalize().into();
         Ok(Agent { manifest, hash, source, program, adapters })
@@ -77,14 +74,36 @@ impl Agent {
 
     /// Refuses an agent that was written for another game.
     pub fn check_game(&self, game: &str) -> Result<(), Problem> {
-        if self.manifest.game.eq_ignore_ascii_case(game) {
-            return Ok(());
-        }
-        let cause = format!("this agent plays `{:.40}`, not `{game}`", *self.manifest.game);
-        Err(self.source.problem_at(
-            &self.manifest.game,
-            cause,
-            format!("write `game: {game}`, or choose another agent"),
-        ))
+        self.manifest.check_game(game, &self.source)
     }
+}
+
+/// The engine stops at a mistake, so the other programs are compiled again for theirs.
+fn compile_adapters(
+    sandbox: &Sandbox,
+    manifest: &Manifest,
+    source: &Source,
+    found: &mut Vec<Problem>,
+) -> Result<Option<Snapshot>> {
+    const MAX_MISTAKES: usize = 8;
+    let mut programs = Vec::from_iter(manifest.adapters());
+    for _ in 0..MAX_MISTAKES {
+        if programs.is_empty() {
+            break;
+        }
+        let texts = Vec::from_iter(programs.iter().map(|program| program.as_str()));
+        let mistake = match sandbox.compile_adapters(&texts)? {
+            Ok(snapshot) => return Ok(Some(snapshot)),
+            Err(mistake) => mistake,
+        };
+        let (cause, help) = mistake
+            .message
+            .split_once("; ")
+            .unwrap_or((&mistake.message, "correct the jq; SPEC.md describes the dialect"));
+        let program = programs.remove(mistake.program.min(programs.len() - 1));
+        found.push(
+            source.problem_within(program, mistake.offset, cause, help).about(Topic::Adapter),
+        );
+    }
+    Ok(None)
 }

@@ -84,7 +84,7 @@ impl TryFrom<Amount> for Size {
 
 impl Default for Classes {
     fn default() -> Self {
-        let text = include_str!("../../manifests/classes.yaml").to_owned();
+        let text = include_str!("../../manifests/classes.yaml").into();
         Source { name: "classes.yaml".to_owned(), text }
             .parse()
             .expect("the built-in classes are tested")

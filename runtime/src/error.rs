@@ -4,6 +4,7 @@ use agon_games::GameError;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -23,7 +24,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn host(cause: impl fmt::Display) -> Error {
+    pub fn host(cause: impl fmt::Display) -> Error {
         Error::Host(format!("{cause:#}"))
     }
 }
@@ -41,7 +42,32 @@ pub struct Problem {
     pub cause: String,
     pub help: String,
     /// The file's text, and the bytes at fault.
-    pub excerpt: Option<(String, Range<usize>)>,
+    pub excerpt: Option<(Arc<str>, Range<usize>)>,
+    pub topic: Topic,
+}
+
+/// Which part of an agent a problem is with. Admission gives it as the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    #[default]
+    Manifest,
+    Bundle,
+    Size,
+    Game,
+    Adapter,
+    Component,
+    Import,
+    Compile,
+}
+
+/// Runs a step that notes the problems that it can get past, and stops at the first of any kind.
+pub(crate) fn strictly<T, E: From<Problem>>(
+    step: impl FnOnce(&mut Vec<Problem>) -> Result<T, E>,
+) -> Result<T, E> {
+    let mut found = Vec::new();
+    let result = step(&mut found);
+    found.into_iter().next().map_or(result, |first| Err(first.into()))
 }
 
 impl Problem {
@@ -55,14 +81,25 @@ impl Problem {
             cause: cause.to_string(),
             help: help.to_string(),
             excerpt: None,
+            topic: Topic::default(),
         }
+    }
+
+    pub(crate) fn about(self, topic: Topic) -> Problem {
+        Problem { topic, ..self }
+    }
+
+    /// The file, with the line and column if they are known.
+    pub fn place(&self) -> String {
+        let Some((text, span)) = &self.excerpt else { return self.file.clone() };
+        let lines = || text[..span.start].split('\n');
+        let column = lines().next_back().unwrap_or_default().chars().count() + 1;
+        format!("{}:{}:{column}", self.file, lines().count())
     }
 
     /// Names the line, but does not show it.
     pub(crate) fn without_excerpt(self) -> Problem {
-        let Some((text, span)) = &self.excerpt else { return self };
-        let file = format!("{}:{}", self.file, text[..span.start].matches('\n').count() + 1);
-        Problem { file, excerpt: None, ..self }
+        Problem { file: self.place(), excerpt: None, ..self }
     }
 }
 
@@ -74,7 +111,7 @@ impl fmt::Display for Problem {
         let Some((text, span)) = &self.excerpt else {
             return write!(f, "{file}: {cause}\nhelp: {help}");
         };
-        let snippet = Snippet::source(text)
+        let snippet = Snippet::source(&**text)
             .path(&file)
             .annotation(AnnotationKind::Primary.span(span.clone()));
         let report = Level::ERROR

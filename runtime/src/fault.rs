@@ -4,6 +4,10 @@ use agon_games::Rejection;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// What leads from a cause to its backtrace, and from one function to its caller.
+pub(crate) const BACKTRACE: &str = "; in ";
+pub(crate) const CALLED_BY: &str = " < ";
+
 /// Replays store labels and stages by position, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -68,6 +72,16 @@ impl Fault {
             cause.shrink_to_fit();
         }
         Fault { label, stage, cause }
+    }
+
+    /// The cause without its backtrace, and the functions of that, innermost first.
+    pub fn backtrace(&self) -> (&str, Vec<&str>) {
+        match self.cause.rsplit_once(BACKTRACE) {
+            Some((cause, frames)) if self.label != Label::IllegalOrders => {
+                (cause, frames.split(CALLED_BY).collect())
+            }
+            _ => (&self.cause, Vec::new()),
+        }
     }
 
     pub fn illegal(rejection: &Rejection) -> Fault {

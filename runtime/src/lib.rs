@@ -21,6 +21,7 @@ mod seat;
 mod yaml;
 
 pub use agent::Agent;
+pub use bundle::max_bundle_size;
 pub use class::{Class, Classes, Limits};
 pub use error::{Error, Problem, Result, printable, suggest};
 pub use fault::{Fault, Label, Stage};
@@ -29,5 +30,5 @@ pub use package::Package;
 pub use play::{Called, Pace, Table, play};
 pub use referee::{Answer, Match, Terms, Verdict};
 pub use replay::Replay;
-pub use sandbox::{Allocator, Sandbox, Settings, Value};
-pub use seat::{Call, Seat};
+pub use sandbox::{Allocator, Compiler, Sandbox, Settings, Value};
+pub use seat::{Call, Seat, Usage};

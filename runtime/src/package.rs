@@ -1,6 +1,6 @@
 //! An agent's files, read but not compiled.
 
-use crate::error::suggest;
+use crate::error::{Topic, strictly, suggest};
 use crate::guests::builtins;
 use crate::manifest::{Located, Manifest, is_name};
 use crate::yaml::Source;
@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use sha2::{Digest, Sha256};
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) const MANIFEST_FILE: &str = "agent.yaml";
 
@@ -26,44 +26,66 @@ impl Package {
     /// `name` is a manifest, a folder that holds `agent.yaml`, a bundle, or `builtin:NAME`.
     /// `max_size` is its class's.
     pub fn read(name: &Path, max_size: u64) -> Result<Package, Problem> {
+        strictly(|found| Package::examine(name, max_size, found))
+    }
+
+    /// Adds to `found` each problem that leaves the rest worth checking.
+    pub fn examine(
+        name: &Path,
+        max_size: u64,
+        found: &mut Vec<Problem>,
+    ) -> Result<Package, Problem> {
         if let Some(wanted) = name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
             return builtin(wanted);
         }
-        let path = if name.is_dir() { name.join(MANIFEST_FILE) } else { name.to_owned() };
-        let misnamed = |cause| {
-            Problem::new(
-                path.display(),
-                cause,
-                format!(
-                    "name a manifest, a folder that holds {MANIFEST_FILE}, a bundle, or builtin:NAME"
-                ),
-            )
-        };
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            _ if !path.exists() => return Err(misnamed("there is no such agent")),
-            Some("wasm") => return Err(misnamed("this is a component, not its manifest")),
-            Some("onnx") => return Err(misnamed("this is a model, not its manifest")),
-            Some("agon" | "zip") => return bundle::read(&path, max_size),
-            _ => {}
+        let path = Package::locate(name)?;
+        if bundle::is_named_so(&path) {
+            return Package::from_bundle(&bundle::read(&path, max_size)?, &path, max_size, found);
         }
         let source = Source::read(&path)?;
-        let manifest = Manifest::parse(&source)?;
+        let manifest = Manifest::examine(&source, found)?;
         let file = path.with_file_name(manifest.file().replace('\\', "/"));
         if !file.is_file() {
-            let help = "build it, or correct this path, which is relative to the manifest";
-            return Err(source.problem_at(
-                manifest.file(),
-                format!("there is no file {}", file.display()),
-                help,
-            ));
+            let help = "run `agon build`, or correct this path, which is relative to the manifest";
+            let cause = format!("there is no file {}", file.display());
+            return Err(source.problem_at(manifest.file(), cause, help).about(Topic::Component));
         }
         let empty = Package::new(source, manifest, Vec::new());
         empty.check_size(file.metadata().map_or(0, |file| file.len()), max_size)?;
         Ok(empty.with_code(files::read(&file, max_size)?))
     }
 
+    /// The manifest or bundle that a path stands for.
+    pub fn locate(name: &Path) -> Result<PathBuf, Problem> {
+        let path = if name.is_dir() { name.join(MANIFEST_FILE) } else { name.to_owned() };
+        let forms = format!(
+            "name a manifest, a folder that holds {MANIFEST_FILE}, a bundle, or builtin:NAME"
+        );
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let (cause, help) = match extension.to_str() {
+            _ if !path.exists() => {
+                let builtin = builtins().iter().find(|builtin| name == Path::new(builtin.name));
+                let help = builtin.map(|builtin| format!("write builtin:{}", builtin.name));
+                ("there is no such agent", help.unwrap_or(forms))
+            }
+            Some("wasm") => ("this is a component, not its manifest", forms),
+            Some("onnx") => ("this is a model, not its manifest", forms),
+            Some("py" | "js" | "rs" | "c" | "cpp") => (
+                "this is source, not a manifest",
+                "name its folder, after `agon build`; `agon new` makes such a folder".to_owned(),
+            ),
+            _ => return Ok(path),
+        };
+        Err(Problem::new(path.display(), cause, help))
+    }
+
     pub(crate) fn new(source: Source, manifest: Manifest, code: Vec<u8>) -> Package {
         Package { manifest, source, hash: Sha256::digest(&code).into(), code: code.into() }
+    }
+
+    /// Refuses an agent that was written for another game.
+    pub fn check_game(&self, game: &str) -> Result<(), Problem> {
+        self.manifest.check_game(game, &self.source)
     }
 
     pub fn code(&self) -> &[u8] {
@@ -98,11 +120,9 @@ impl Package {
             "the component and manifest take {size} bytes, but the class allows {}",
             ByteSize(max_size)
         );
-        Err(self.problem_at(
-            self.manifest.file(),
-            cause,
-            "build with optimisation and without debug information, or choose a larger class",
-        ))
+        let help =
+            "build with optimisation and without debug information, or choose a larger class";
+        Err(self.problem_at(self.manifest.file(), cause, help).about(Topic::Size))
     }
 }
 
@@ -118,8 +138,8 @@ fn builtin(wanted: &str) -> Result<Package, Problem> {
             let help = suggest(name, builtins().iter().map(|builtin| builtin.name));
             Problem::new(&place, "there is no such built-in agent", help)
         })?;
-    let source = Source { name: place.clone(), text: builtin.manifest.to_owned() };
-    let mut manifest = Manifest::parse(&source)?;
+    let source = Source { name: place.clone(), text: builtin.manifest.into() };
+    let mut manifest: Manifest = source.parse()?;
     match (&mut manifest.llm, model.filter(|model| is_name(model))) {
         (Some(llm), Some(model)) => {
             (llm.value, manifest.name.value) = (model.to_owned(), model.to_owned())

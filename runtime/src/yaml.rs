@@ -9,12 +9,13 @@ use serde_saphyr::{Location, MessageFormatter, Spanned, UserMessageFormatter};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Arc;
 
 /// The largest manifest or class file.
 pub const MAX_SIZE: u64 = 1 << 20;
 
 /// A value, and where in its file it starts, in characters.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
 pub struct Located<T> {
     pub value: T,
@@ -66,12 +67,15 @@ fn start_of(location: &Location) -> usize {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub name: String,
-    pub text: String,
+    pub text: Arc<str>,
 }
 
 impl Source {
     pub fn read(path: &Path) -> Result<Source, Problem> {
-        Ok(Source { name: path.display().to_string(), text: files::read_text(path, MAX_SIZE)? })
+        Ok(Source {
+            name: path.display().to_string(),
+            text: files::read_text(path, MAX_SIZE)?.into(),
+        })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {

@@ -1,12 +1,14 @@
 //! `agent.yaml`. The comments on its fields are what editors show, through the JSON Schema.
 
+mod check;
 mod shape;
 
 pub use crate::yaml::Located;
+pub(crate) use check::is_name;
 pub use shape::{Bindings, Shape};
 
 use crate::Problem;
-use crate::error::suggest;
+use crate::error::strictly;
 use crate::yaml::Source;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -18,12 +20,9 @@ pub const ASK: &str = "ask";
 pub const ORDERS: &str = "orders";
 pub const OBSERVATION: &str = "observation";
 
-const MAX_PORTS: usize = 256;
-const MAX_NAME: usize = 64;
-
 /// How Agon calls an agent.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 #[schemars(title = "Agon agent manifest")]
 pub struct Manifest {
     /// The manifest format: 1.
@@ -60,7 +59,7 @@ pub struct Manifest {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 pub struct Input {
     /// A type and shape, such as `i8[1, 3, H, W]`. A name binds once for each call and must then
     /// agree. Omitted: JSON.
@@ -72,7 +71,7 @@ pub struct Input {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 pub struct Output {
     /// A type and shape, such as `f32[1, 5, H, W]`. Omitted: JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,13 +108,9 @@ fn ports<'a, T>(
 }
 
 impl Manifest {
-    pub(crate) fn parse(source: &Source) -> Result<Manifest, Problem> {
-        let manifest: Manifest = source.parse()?;
-        manifest.check_heading(source)?;
-        check_names(source, &manifest.inputs)?;
-        check_names(source, &manifest.outputs)?;
-        manifest.check_ports(source)?;
-        Ok(manifest)
+    /// Reads the manifest alone. The file that it names need not exist yet.
+    pub fn read(path: &std::path::Path) -> Result<Manifest, Problem> {
+        strictly(|found| Manifest::examine(&Source::read(path)?, found))
     }
 
     /// The component's path, or the model's.
@@ -145,107 +140,13 @@ impl Manifest {
         self.input_adapters().chain(&self.orders)
     }
 
-    fn check_heading(&self, source: &Source) -> Result<(), Problem> {
-        if *self.agon != 1 {
-            return Err(source.problem_at(
-                &self.agon,
-                format!("this Agon reads manifest format 1, not {}", *self.agon),
-                "write `agon: 1`, or upgrade Agon",
-            ));
-        }
-        match (&self.component, &self.model) {
-            (None, None) => {
-                return Err(source.problem_at(
-                    &self.agon,
-                    "the key `component` is missing",
-                    "add `component:`, or `model:` for an ONNX network",
-                ));
+    /// The sides of the only board that a tensor input takes, if one fixes them.
+    pub fn fixed_sides(&self) -> Option<(&Located<String>, [usize; 2])> {
+        self.inputs().find_map(|(_, input)| match input.tensor.as_ref()?.lengths()[..] {
+            [Some(1), _, Some(rows @ 16..=256), Some(cols @ 16..=256)] => {
+                Some((input.adapter.as_ref()?, [rows, cols]))
             }
-            (Some(_), Some(model)) => {
-                return Err(source.problem_at(
-                    model,
-                    "there is both a component and a model",
-                    "keep one",
-                ));
-            }
-            _ => {}
-        }
-        if let Some(name) = self.llm.iter().chain([&self.name]).find(|name| !is_name(name)) {
-            return Err(source.problem_at(
-                name,
-                "this is no usable name",
-                format!("use 1 to {MAX_NAME} printable characters on one line"),
-            ));
-        }
-        Ok(())
-    }
-
-    fn check_ports(&self, source: &Source) -> Result<(), Problem> {
-        for (name, input) in self.inputs.iter().flat_map(|inputs| inputs.iter()) {
-            if let Some(Input { tensor: Some(_), adapter: None }) = input.value {
-                return Err(source.problem_at(
-                    input,
-                    format!("the tensor input `{name}` has no adapter"),
-                    "add `adapter:` with the jq that makes it",
-                ));
-            }
-        }
-        let Some(outputs) = &self.outputs else { return Ok(()) };
-        for (name, port) in outputs.iter() {
-            let Some(output) = &port.value else { continue };
-            if let Some(follow) = output.follow.as_ref().filter(|_| name != ANT_MEMORY) {
-                return Err(source.problem_at(
-                    follow,
-                    format!("`follow` is for `ant_memory`, not `{name}`"),
-                    "remove it, or name this output `ant_memory`",
-                ));
-            }
-            if let Some(at) = output.at.as_ref().filter(|_| self.model.is_none()) {
-                return Err(source.problem_at(
-                    at,
-                    "`at` is for a manifest with `model:`",
-                    "use `at(...)` in the `orders` adapter",
-                ));
-            }
-            if name == ANT_MEMORY && output.tensor.as_ref().is_some_and(Shape::is_scalar) {
-                return Err(source.problem_at(
-                    port,
-                    "`ant_memory` needs an axis for its rows",
-                    "write a shape such as `f32[N, 4]`",
-                ));
-            }
-        }
-        if self.orders.is_none() && !outputs.contains_key(ORDERS) {
-            let misspelt = outputs.keys().find(|name| suggest(name, [ORDERS]).ends_with('?'));
-            let help = misspelt.map_or(
-                "declare `orders: {}` among the outputs, or add an `orders:` adapter".to_owned(),
-                |name| format!("should `{name}` be `orders`?"),
-            );
-            return Err(source.problem_at(outputs, "nothing gives the orders", help));
-        }
-        Ok(())
-    }
-}
-
-pub(crate) fn is_name(name: &str) -> bool {
-    (1..=MAX_NAME).contains(&name.trim().chars().count()) && crate::printable(name) == name
-}
-
-fn check_names<T>(source: &Source, declared: &Declared<T>) -> Result<(), Problem> {
-    let Some(ports) = declared else { return Ok(()) };
-    if ports.len() > MAX_PORTS {
-        return Err(source.problem_at(
-            ports,
-            format!("there are more than {MAX_PORTS} ports here"),
-            "combine some",
-        ));
-    }
-    match ports.iter().find(|(name, _)| !is_name(name)) {
-        Some((_, port)) => Err(source.problem_at(
-            port,
-            "this port's name is not usable",
-            format!("use 1 to {MAX_NAME} printable characters"),
-        )),
-        None => Ok(()),
+            _ => None,
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! Compiled code, kept between runs. Any trouble with it costs a compilation and nothing else.
 
+use super::Refusal;
+use super::vetting::invalid;
 use crate::files;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -17,25 +19,19 @@ const INTACT: u32 = 0x2144_df1c;
 
 /// What wasmtime compiles.
 pub trait Artifact: Sized {
-    fn compile(engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Vec<u8>>;
-
-    /// `compiled` must be what `compile` returned.
+    /// `compiled` must be what wasmtime compiled.
     fn from_bytes(engine: &Engine, compiled: &[u8]) -> wasmtime::Result<Self>;
 
-    /// The file must hold what `compile` returned.
+    /// The file must hold what wasmtime compiled.
     fn from_file(engine: &Engine, path: &Path) -> wasmtime::Result<Self>;
 }
 
 macro_rules! artifact {
-    ($type:ty, $precompile:ident) => {
+    ($type:ty) => {
         #[expect(unsafe_code, reason = "loading machine code")]
         impl Artifact for $type {
-            fn compile(engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Vec<u8>> {
-                engine.$precompile(wasm)
-            }
-
             fn from_bytes(engine: &Engine, compiled: &[u8]) -> wasmtime::Result<Self> {
-                // SAFETY: `Cache::load`, the only caller, passes what this process compiled.
+                // SAFETY: `Cache::load`, the only caller, passes what this process or its child compiled.
                 unsafe { <$type>::deserialize(engine, compiled) }
             }
 
@@ -48,8 +44,8 @@ macro_rules! artifact {
     };
 }
 
-artifact!(Module, precompile_module);
-artifact!(Component, precompile_component);
+artifact!(Module);
+artifact!(Component);
 
 pub struct Cache {
     folder: Option<PathBuf>,
@@ -73,10 +69,11 @@ impl Cache {
         engine: &Engine,
         hash: &[u8; 32],
         spare: &Spare,
-        wasm: &[u8],
-    ) -> wasmtime::Result<A> {
+        compile: impl FnOnce() -> Result<Vec<u8>, Refusal>,
+    ) -> Result<A, Refusal> {
+        let from_bytes = |compiled| Ok(A::from_bytes(engine, compiled).map_err(invalid)?);
         if let Some(compiled) = spare.get() {
-            return A::from_bytes(engine, compiled);
+            return from_bytes(compiled);
         }
         let path = self.folder.as_ref().map(|folder| {
             folder.join(format!("{}-{:016x}.{EXTENSION}", hex::encode(hash), self.compiler))
@@ -86,7 +83,7 @@ impl Cache {
         if let Some(artifact) = path.as_ref().and_then(stored) {
             return Ok(artifact);
         }
-        let compiled = tracing::info_span!("compile").in_scope(|| A::compile(engine, wasm))?;
+        let compiled = tracing::info_span!("compile").in_scope(compile)?;
         let kept = path.filter(|path| {
             store(path, &compiled)
                 .inspect_err(|error| tracing::warn!(%error, "compiled code is not cached"))
@@ -94,7 +91,7 @@ impl Cache {
         });
         kept.as_ref()
             .and_then(stored)
-            .map_or_else(|| A::from_bytes(engine, spare.get_or_init(|| compiled)), Ok)
+            .map_or_else(|| from_bytes(spare.get_or_init(|| compiled)), Ok)
     }
 }
 

@@ -14,7 +14,7 @@ pub const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 /// which the native one does differs between machines.
 const WASM_STACK: usize = 4 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Allocator {
     /// Reuses a few slots, at about 100 GiB of address space for each thread.
     Pooled,
@@ -23,6 +23,15 @@ pub enum Allocator {
 }
 
 pub fn build(allocator: Allocator) -> wasmtime::Result<Engine> {
+    let mut config = for_compiling(allocator);
+    if allocator == Allocator::Pooled {
+        config.allocation_strategy(pool());
+    }
+    Engine::new(&config)
+}
+
+/// All that shapes the machine code.
+pub fn for_compiling(allocator: Allocator) -> Config {
     let mut config = Config::new();
     config
         .consume_fuel(true)
@@ -35,14 +44,13 @@ pub fn build(allocator: Allocator) -> wasmtime::Result<Engine> {
         .wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable);
     // Only Windows needs it, and elsewhere registering it is much of the cost of loading code.
     config.native_unwind_info(cfg!(windows));
-    match allocator {
-        Allocator::Pooled => config.allocation_strategy(pool()),
-        Allocator::OnDemand => config
+    if allocator == Allocator::OnDemand {
+        config
             .memory_reservation(0)
             .memory_reservation_for_growth(32 << 20)
-            .memory_guard_size(1 << 16),
-    };
-    Engine::new(&config)
+            .memory_guard_size(1 << 16);
+    }
+    config
 }
 
 /// At most an agent and the jq engine are alive at once. The spare memory slots let each agent of a

@@ -26,7 +26,7 @@ impl Sandbox {
         log: &mut Log,
         call: impl FnOnce(&mut Instance) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let linked = self.linked(program).map_err(|unfit| Error::host(unfit.cause))?;
+        let linked = self.linked(program).map_err(Error::host)?;
         let mut enclosure =
             Enclosure::new(&self.worker()?.engine, budget, seed, program.max_instances);
         let result = enclosure

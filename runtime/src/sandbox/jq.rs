@@ -2,7 +2,7 @@
 //! `adapters/guest` describes its exports.
 
 use super::store::{Enclosure, Guest};
-use super::{Budget, Log, Sandbox, Stop, Worker};
+use super::{Budget, Log, Sandbox, Stop, Worker, compiler};
 use crate::guests::JQ;
 use crate::{Error, Label, Result};
 use agon_games::Seed;
@@ -51,8 +51,9 @@ pub struct Adapters {
 impl Sandbox {
     fn link_jq(&self, worker: &Worker) -> Result<Linked> {
         let link = || {
+            let compile = || Ok(compiler::compile(&worker.engine, JQ.wasm)?);
             let module: Module =
-                self.cache.load(&worker.engine, &JQ.hash(), &self.spare_jq, JQ.wasm)?;
+                self.cache.load(&worker.engine, &JQ.hash(), &self.spare_jq, compile)?;
             let mut linker = Linker::new(&worker.engine);
             linker.func_wrap("agon", "log", |mut caller: Caller<Guest>, text: u32, len: u32| {
                 let memory = caller

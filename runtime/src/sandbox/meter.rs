@@ -22,6 +22,8 @@ pub struct Budget {
     pub burnt: u64,
     pub deadline: Deadline,
     pub ram: u64,
+    /// The most RAM that an instance has had.
+    pub peak_ram: u64,
 }
 
 impl Budget {
@@ -32,7 +34,7 @@ impl Budget {
             wall: Instant::now(),
             cpu: ThreadTime::now().as_duration(),
         };
-        Budget { allowed: fuel, burnt: 0, deadline, ram }
+        Budget { allowed: fuel, burnt: 0, deadline, ram, peak_ram: 0 }
     }
 }
 
@@ -45,6 +47,14 @@ pub struct Deadline {
 }
 
 impl Deadline {
+    /// A short call is taken at its wall time, which is far cheaper to read and never less.
+    pub fn spent(&self) -> Duration {
+        match self.wall.elapsed() {
+            short if short < Duration::from_micros(200) => short,
+            _ => ThreadTime::now().as_duration() - self.cpu,
+        }
+    }
+
     pub fn check(&self) -> Result<(), Stop> {
         // The wall clock is far cheaper to read, and is never behind.
         if self.wall.elapsed() <= self.allowed

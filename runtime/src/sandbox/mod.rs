@@ -1,6 +1,7 @@
 //! Running untrusted wasm: a fresh instance for each call, under fuel, a deadline and a RAM cap.
 
 mod cache;
+mod compiler;
 mod console;
 mod engine;
 mod instance;
@@ -15,12 +16,13 @@ mod store;
 mod vetting;
 mod wasi;
 
+pub use compiler::Compiler;
 pub use console::Log;
 pub use engine::Allocator;
 pub use jq::{Adapters, Snapshot};
 pub use meter::{Budget, Stop};
 pub use ports::Value;
-pub use program::Program;
+pub use program::{Program, Refusal};
 pub use vetting::Unfit;
 
 use crate::{Error, Result, guests};
@@ -43,6 +45,8 @@ pub struct Settings {
     /// Where compiled code is kept between runs. It is run as it is, so only its owner may write there.
     pub cache: Option<PathBuf>,
     pub allocator: Allocator,
+    /// Compiles agents in a process of its own. Without one, nothing bounds what compiling takes.
+    pub compiler: Option<Compiler>,
 }
 
 impl Default for Settings {
@@ -53,6 +57,7 @@ impl Default for Settings {
         Settings {
             cache: chosen.or_else(|| Some(dirs::cache_dir()?.join("agon"))),
             allocator: Allocator::Pooled,
+            compiler: Compiler::registered(),
         }
     }
 }
@@ -60,6 +65,7 @@ impl Default for Settings {
 /// One serves a whole process, from any number of threads.
 pub struct Sandbox {
     cache: Cache,
+    compiler: Option<Compiler>,
     spare_jq: Spare,
     allocator: Allocator,
     /// Threads that share an engine or a pool slow each other down, so each has its own.
@@ -98,6 +104,7 @@ impl Sandbox {
             .map_err(Error::host)?;
         let sandbox = Sandbox {
             cache: Cache::new(settings.cache, &worker.engine),
+            compiler: settings.compiler,
             spare_jq: Spare::new(),
             allocator,
             workers: ThreadLocal::new(),

@@ -5,6 +5,7 @@ use super::ports::{RunResults, StepParams, StepResults};
 use super::store::Guest;
 use super::vetting::{self, Unfit, invalid};
 use super::{KEPT_AGENTS, Sandbox, Worker, preview1};
+use crate::Error;
 use std::borrow::Cow;
 use std::sync::Arc;
 use wasmtime::Module;
@@ -26,8 +27,21 @@ pub enum Linked {
     Module(wasmtime::InstancePre<Guest>),
 }
 
+/// Why a program is not ready.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Unfit(#[from] Unfit),
+    #[error(transparent)]
+    Host(#[from] Error),
+}
+
 impl Sandbox {
-    pub(crate) fn admit(&self, wasm: Cow<'static, [u8]>, hash: [u8; 32]) -> Result<Program, Unfit> {
+    pub(crate) fn admit(
+        &self,
+        wasm: Cow<'static, [u8]>,
+        hash: [u8; 32],
+    ) -> Result<Program, Refusal> {
         let max_instances = vetting::survey(&wasm)?;
         let program = Program { wasm, hash, spare: Spare::new(), max_instances, is_command: false };
         let is_step =
@@ -35,19 +49,17 @@ impl Sandbox {
         Ok(Program { is_command: !is_step, ..program })
     }
 
-    pub(super) fn linked(&self, program: &Program) -> Result<Arc<Linked>, Unfit> {
+    pub(super) fn linked(&self, program: &Program) -> Result<Arc<Linked>, Refusal> {
         let Program { wasm, hash, spare, .. } = program;
-        let worker = self.worker().map_err(invalid)?;
+        let worker = self.worker()?;
         if let Some((_, linked)) = worker.agents.borrow().iter().find(|(kept, _)| kept == hash) {
             return Ok(linked.clone());
         }
+        let (engine, compile) = (&worker.engine, || self.compile(&worker.engine, wasm));
         let linked = Arc::new(if wasmparser::Parser::is_component(wasm) {
-            link_component(
-                worker,
-                self.cache.load(&worker.engine, hash, spare, wasm).map_err(invalid)?,
-            )
+            link_component(worker, self.cache.load(engine, hash, spare, compile)?)
         } else {
-            link_module(self.cache.load(&worker.engine, hash, spare, wasm).map_err(invalid)?)
+            link_module(self.cache.load(engine, hash, spare, compile)?)
         }?);
         let mut agents = worker.agents.borrow_mut();
         agents.truncate(KEPT_AGENTS - 1);

@@ -8,7 +8,7 @@ const ELEMENT_BYTES: u64 = 8;
 
 pub struct Ram {
     pub cap: u64,
-    used: u64,
+    pub used: u64,
     max_instances: usize,
     /// Some growth went past the cap, which explains any later failure.
     pub refused: bool,

@@ -7,6 +7,7 @@
 use super::console::{Console, Log};
 use super::meter::{self, Budget, Stop};
 use super::ram::Ram;
+use crate::fault::{BACKTRACE, CALLED_BY};
 use crate::{Error, Label};
 use agon_games::{Dice, Seed};
 use bytesize::ByteSize;
@@ -117,6 +118,7 @@ impl Enclosure {
         work: impl AsyncFnOnce(&mut Store<Guest>) -> wasmtime::Result<T>,
     ) -> Result<T, Stop> {
         let (result, burnt) = self.drive(budget.allowed - budget.burnt, work);
+        budget.peak_ram = budget.peak_ram.max(self.store.data().ram.used);
         let value = result.map_err(|error| self.explain(error, budget.allowed))?;
         budget.burnt += burnt;
         Ok(value)
@@ -224,14 +226,15 @@ impl Enclosure {
 
 /// The innermost functions, less those that only carry out a panic.
 fn place(frames: &[FrameInfo]) -> String {
+    const SHOWN: usize = 12;
     let names = frames.iter().filter_map(FrameInfo::func_name);
     let names = Vec::from_iter(names.map(|name| format!("{:#}", rustc_demangle::demangle(name))));
     let own = names
         .iter()
         .rposition(|name| name.starts_with("core::panicking"))
         .map_or(0, |last| last + 1);
-    match &names[own..names.len().min(own + 6)] {
+    match &names[own..names.len().min(own + SHOWN)] {
         [] => String::new(),
-        innermost => format!("; in {}", innermost.join(" < ")),
+        innermost => format!("{BACKTRACE}{}", innermost.join(CALLED_BY)),
     }
 }

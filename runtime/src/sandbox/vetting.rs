@@ -3,6 +3,7 @@
 use super::engine::{MAX_MEMORIES, MAX_TABLE_ELEMENTS, MAX_TABLES};
 use super::nesting::Nesting;
 use super::wasi;
+use crate::error::Topic;
 use wasmparser::{Parser, Payload};
 use wasmtime::ResourcesRequired;
 
@@ -15,8 +16,10 @@ const MAX_WIRING: usize = 8 << 20;
 const HOW_TO_BUILD: &str = "build for WASI, as with `--target wasm32-wasip2`, with a `main` or the `step` of wit/agent.wit";
 
 /// Why a component cannot be an agent.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
 pub struct Unfit {
+    pub topic: Topic,
     pub cause: String,
     pub help: String,
 }
@@ -24,6 +27,7 @@ pub struct Unfit {
 pub fn invalid(error: impl std::fmt::Display) -> Unfit {
     let cause = format!("{error:#}").split_whitespace().collect::<Vec<_>>().join(" ");
     Unfit {
+        topic: Topic::Component,
         cause: format!("the component cannot be used: {cause:.400}"),
         help: HOW_TO_BUILD.to_owned(),
     }
@@ -56,6 +60,7 @@ pub fn survey(wasm: &[u8]) -> Result<usize, Unfit> {
     let (allowed, total) = (MAX_INSTANCES.min(MAX_ENTITIES / most), nesting.total());
     if total.core_instances > allowed || total.bytes > MAX_WIRING {
         return Err(Unfit {
+            topic: Topic::Component,
             cause: format!(
                 "the component makes more than {allowed} core instances, has over {} of wiring \
                  between them, or instantiates a component that it was passed",
@@ -77,6 +82,7 @@ pub fn check_resources(needs: Option<ResourcesRequired>) -> Result<(), Unfit> {
         return Ok(());
     }
     Err(Unfit {
+        topic: Topic::Component,
         cause: format!(
             "a component may have {MAX_MEMORIES} memories and {MAX_TABLES} tables of {MAX_TABLE_ELEMENTS} elements, and this one needs more"
         ),
@@ -84,24 +90,27 @@ pub fn check_resources(needs: Option<ResourcesRequired>) -> Result<(), Unfit> {
     })
 }
 
-/// Names the import that linking failed on.
-pub fn unlinkable(mut imports: impl Iterator<Item = String>, error: &wasmtime::Error) -> Unfit {
+/// Names the import that linking failed on, and the others that are from outside WASI.
+pub fn unlinkable(imports: impl Iterator<Item = String>, error: &wasmtime::Error) -> Unfit {
     let message = error.to_string();
-    let named = imports.find(|name| message.contains(&format!("`{name}`")));
-    named.map_or_else(|| invalid(error), |name| lacking(&name))
-}
-
-fn lacking(import: &str) -> Unfit {
-    let help = if import.starts_with("wasi:http") {
-        "agents have no network; with jco, add `--disable http --disable fetch-event`".to_owned()
-    } else {
-        format!(
+    let is_lacking = |name: &String| {
+        message.contains(&format!("`{name}`"))
+            || name.starts_with("wasi:http")
+            || !name.starts_with("wasi") && !name.starts_with("agon:agent/")
+    };
+    let lacking = Vec::from_iter(imports.filter(is_lacking).take(12));
+    let help = match lacking.first() {
+        None => return invalid(error),
+        Some(first) if first.starts_with("wasi:http") => {
+            "agents have no network; with jco, add `--disable http --disable fetch-event`"
+                .to_owned()
+        }
+        Some(_) => format!(
             "import only WASI: preview 1, or cli, clocks, filesystem, io, random and sockets from 0.2.0 to {}",
             wasi::VERSION
-        )
+        ),
     };
-    Unfit {
-        cause: format!("the component imports `{import:.200}`, which Agon does not provide"),
-        help,
-    }
+    let names = Vec::from_iter(lacking.iter().map(|name| format!("`{name:.200}`"))).join(", ");
+    let cause = format!("the component imports {names}, which Agon does not provide");
+    Unfit { topic: Topic::Import, cause, help }
 }

@@ -14,6 +14,7 @@ use crate::{Agent, Answer, Fault, Label, Limits, Problem, Result, Sandbox};
 use agon_games::{Observation, Seed};
 use memory::Memory;
 use std::sync::Arc;
+use std::time::Duration;
 use turn::Turn;
 
 pub struct Seat {
@@ -23,6 +24,8 @@ pub struct Seat {
     seed: Seed,
     limits: Limits,
     memory: Memory,
+    /// An input that admission adds to the manifest's.
+    pub(crate) extra_input: Option<(String, Value)>,
 }
 
 /// One call, laid open. All but the answer is private to the agent's owner.
@@ -38,11 +41,32 @@ pub struct Call {
     /// As far as the call got.
     pub inputs: Vec<(String, Value)>,
     pub outputs: Vec<(String, Value)>,
+    /// Outputs that the manifest does not declare.
+    pub ignored: Vec<String>,
+    pub usage: Usage,
+}
+
+/// What a call took. Only the fuel repeats from run to run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// Of the input adapters, the agent and the orders adapter, as far as they finished.
+    pub fuel: [u64; 3],
+    pub cpu: Duration,
+    /// Of the agent or the jq engine, whichever had more.
+    pub ram: u64,
+}
+
+impl Call {
+    /// The bytes of memory that it wrote.
+    pub fn memory_size(&self) -> usize {
+        let memories = self.outputs.iter().filter(|(name, _)| memory::is_memory(name));
+        memories.map(|(_, value)| value.size()).sum()
+    }
 }
 
 impl Seat {
     pub fn new(agent: Arc<Agent>, number: usize, seed: Seed, limits: Limits) -> Seat {
-        Seat { agent, number, seed, limits, memory: Memory::default() }
+        Seat { agent, number, seed, limits, memory: Memory::default(), extra_input: None }
     }
 
     pub fn agent(&self) -> &Agent {
@@ -67,7 +91,11 @@ impl Seat {
         let attempt = || Turn::new(self, sandbox, view, round, burnt).play();
         match attempt()? {
             // One stall of the machine should not cost a strike.
-            Call { answer: Err(Fault { label: Label::Timeout, .. }), .. } => attempt(),
+            Call { answer: Err(Fault { label: Label::Timeout, .. }), usage, .. } => {
+                let mut again = attempt()?;
+                again.usage.cpu += usage.cpu;
+                Ok(again)
+            }
             call => Ok(call),
         }
     }
@@ -75,6 +103,16 @@ impl Seat {
     /// Keeps the memory of a call whose turn stood.
     pub fn remember(&mut self, call: Call, view: &Observation) {
         self.memory.keep(call.outputs, &view.ids);
+    }
+
+    /// An observation with the seat's memory, as [`Seat::recall`] reads it.
+    pub fn save(&self, view: &Observation) -> Result<String, String> {
+        let (mut saved, limit) = (view.json.clone(), self.limits.ram as usize);
+        for (key, value) in self.memory.recall(&self.agent.manifest, &view.ids, limit)? {
+            let json = value.to_json(usize::MAX).map_err(|why| format!("`{key}`: {why}"))?;
+            add_field(&mut saved, key, &json);
+        }
+        Ok(saved)
     }
 
     /// Moves the memory out of a saved observation and into the seat, so that its turn runs as it

@@ -1,7 +1,7 @@
 //! One attempt at one turn: observation, inputs, agent, outputs, orders.
 
 use super::outputs::{Outputs, asked, read_field};
-use super::{Call, Seat, command, json};
+use super::{Call, Seat, Usage, command, json};
 use crate::class::FUEL_PER_MS;
 use crate::llm::Ask;
 use crate::manifest::{ASK, Bindings, Manifest, ORDERS};
@@ -32,6 +32,8 @@ pub struct Turn<'a> {
     log: Log,
     inputs: Vec<(String, Value)>,
     outputs: Vec<(String, Value)>,
+    ignored: Vec<String>,
+    fuel_by_stage: [u64; 3],
 }
 
 fn fault(label: Label) -> impl Fn(String) -> Stop {
@@ -63,6 +65,8 @@ impl<'a> Turn<'a> {
             log: Log::default(),
             inputs: Vec::new(),
             outputs: Vec::new(),
+            ignored: Vec::new(),
+            fuel_by_stage: [0; 3],
         }
     }
 
@@ -72,8 +76,19 @@ impl<'a> Turn<'a> {
             Err(Stop::Fault(label, cause)) => Err(Fault::new(label, self.stage, cause)),
             Err(Stop::Host(error)) => return Err(error),
         };
-        let Turn { ask, budget, log, inputs, outputs, .. } = self;
-        Ok(Call { answer, ask, fuel: budget.burnt, log: log.into_text(), inputs, outputs })
+        self.enter(Stage::Referee);
+        let Turn { ask, budget, log, inputs, outputs, ignored, fuel_by_stage, .. } = self;
+        let usage =
+            Usage { fuel: fuel_by_stage, cpu: budget.deadline.spent(), ram: budget.peak_ram };
+        let (fuel, log) = (budget.burnt, log.into_text());
+        Ok(Call { answer, ask, fuel, log, inputs, outputs, ignored, usage })
+    }
+
+    /// Ends the stage that it is in.
+    fn enter(&mut self, next: Stage) {
+        let earlier: u64 = self.fuel_by_stage.iter().sum();
+        self.fuel_by_stage[self.stage as usize] = self.budget.burnt - earlier;
+        self.stage = next;
     }
 
     fn orders(&mut self) -> Result<String, Stop> {
@@ -84,7 +99,7 @@ impl<'a> Turn<'a> {
             .map_err(fault(Label::MemoryTooLarge))?;
         tracing::trace_span!("inputs").in_scope(|| self.make_inputs())?;
 
-        self.stage = Stage::Agent;
+        self.enter(Stage::Agent);
         tracing::trace_span!("agent").in_scope(|| self.call_agent())?;
         if let Some(ask) = asked(self.manifest, &self.outputs) {
             self.ask =
@@ -100,7 +115,7 @@ impl<'a> Turn<'a> {
             .map_err(fault(Label::MemoryTooLarge))?;
         self.budget.deadline.check()?;
 
-        self.stage = Stage::OrdersAdapter;
+        self.enter(Stage::OrdersAdapter);
         tracing::trace_span!("orders").in_scope(|| self.make_orders())
     }
 
@@ -147,6 +162,7 @@ impl<'a> Turn<'a> {
         }
         let ports = self.recalled.iter().filter(|(_, value)| is_port(value));
         self.inputs.extend(ports.map(|(key, value)| (key.to_string(), Value::clone(value))));
+        self.inputs.extend(self.seat.extra_input.clone());
         Ok(())
     }
 
@@ -207,7 +223,8 @@ impl<'a> Turn<'a> {
                     .map_err(|cause| agent.blame(Label::BadOutput, cause))
             },
         );
-        for name in answer.ignored {
+        self.ignored = answer.ignored;
+        for name in &self.ignored {
             self.log.note(&format!(
                 "the output `{name:.64}` is ignored, since the manifest does not declare it"
             ));

@@ -72,7 +72,7 @@ fn threads_load_and_allocator_change_no_byte() {
 fn the_cache_changes_no_byte() {
     let folder = tempfile::tempdir().unwrap();
     let with = |cache: Option<&Path>| {
-        let settings = Settings { cache: cache.map(Path::to_owned), allocator: Allocator::Pooled };
+        let settings = Settings { cache: cache.map(Path::to_owned), ..Settings::default() };
         let sandbox = Sandbox::new(settings).unwrap();
         play_out(&sandbox, &vec![builtin(&sandbox, "random"); 2], &class("open"), 3, 40).to_bytes()
     };

@@ -1,0 +1,1 @@
+//! From an agent's source to its component.

@@ -1,0 +1,1 @@
+//! A new agent's first files.
