@@ -1,13 +1,52 @@
 #!/usr/bin/env bash
 # Builds the pinned guests into the folder given, the same bytes from any checkout.
+# With --fingerprint, prints the hash that FINGERPRINT holds while guests/ is current.
 set -euo pipefail
 agents=(random forager raider scent turtle expander diplomat llm drifter reflex rogue)
 if [[ $1 == --packages ]]; then
   echo "${agents[@]/#/--package=}"
   exit
 fi
-out=$(realpath "$1")
-cd "$(dirname "$0")/.."
+[[ $1 == --fingerprint ]] || out=$(realpath "$1")
+cd -P "$(dirname "$0")/.."
+export LC_ALL=C
+
+jq=(--target wasm32-unknown-unknown -p agon-jq)
+runner=(--target wasm32-wasip2 -p agon-runner)
+engine=("${runner[@]}" --features engine)
+players=(--target wasm32-wasip2 "${agents[@]/#/--package=}")
+
+tree() {
+  cargo tree --locked --edges normal,build --prefix depth --format '{p} [{f}]' "$@"
+}
+
+hash_files() {
+  for path; do
+    [[ ! -e $path ]] || find -L "$path" -type f -print0 | sort -z | xargs -0 shasum -a 256
+  done
+}
+
+# One hash of the guests in a folder and of all that decides their bytes: this script, the profiles,
+# each crate's version and features, and the sources of the crates that are ours.
+fingerprint() {
+  local crates
+  crates=$(tree "${jq[@]}" && tree "${runner[@]}" && tree "${engine[@]}" && tree "${players[@]}")
+  crates=${crates//"($PWD/"/(./}
+  {
+    echo "$crates"
+    awk '/^\[/ { keep = /^\[(profile\.(guest|release)|workspace\.package|patch)/ } keep' Cargo.toml
+    sed -n 's/.*(\(\.\/[^)]*\)).*/\1/p' <<< "$crates" | sort -u | while read -r crate; do
+      hash_files "$crate"/{Cargo.toml,build.rs,src}
+    done
+    hash_files .cargo guests/build.sh wit
+    (cd "$1" && shasum -a 256 SHA256SUMS ./*.wasm)
+  } | shasum -a 256 | cut -d ' ' -f 1
+}
+
+if [[ $1 == --fingerprint ]]; then
+  fingerprint guests
+  exit
+fi
 
 rust=1.95.0
 if [[ $(rustc --version) != "rustc $rust "* ]]; then
@@ -30,19 +69,19 @@ build() {
 }
 
 built=${CARGO_TARGET_DIR:-target}
-build --target wasm32-unknown-unknown -p agon-jq
+build "${jq[@]}"
 cp "$built/wasm32-unknown-unknown/guest/agon_jq.wasm" "$out/jq.wasm"
-build --target wasm32-wasip2 -p agon-runner
+build "${runner[@]}"
 cp "$built/wasm32-wasip2/guest/agon_runner.wasm" "$out/runner.wasm"
-build --target wasm32-wasip2 -p agon-runner --features engine
+build "${engine[@]}"
 cp "$built/wasm32-wasip2/guest/agon_runner.wasm" "$out/runner-engine.wasm"
 # Under fuel a call costs far more than natively. The guests above would only grow by this.
 flags+=(-Cllvm-args=-inline-threshold=3000)
-build --target wasm32-wasip2 "${agents[@]/#/--package=}"
+build "${players[@]}"
 for name in "${agents[@]}" rogue-main; do
   cp "$built/wasm32-wasip2/guest/$name.wasm" "$out/"
 done
 
-cd "$out"
-chmod 644 ./*.wasm
-LC_ALL=C shasum -a 256 -- *.wasm | LC_ALL=C sort -k 2 > SHA256SUMS
+chmod 644 "$out"/*.wasm
+(cd "$out" && shasum -a 256 -- *.wasm | sort -k 2 > SHA256SUMS)
+fingerprint "$out" > "$out/FINGERPRINT"
