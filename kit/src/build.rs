@@ -1,1 +1,0 @@
-//! From an agent's source to its component.
