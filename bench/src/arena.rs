@@ -5,7 +5,10 @@ use agon_games::{Seed, Setup};
 use agon_runtime::{Agent, Classes, Match, Pace, Replay, Sandbox, Settings, Terms, play};
 use anyhow::{Result, ensure};
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 pub struct Arena {
     pub sandbox: Sandbox,
@@ -22,8 +25,13 @@ impl Arena {
         Ok(Arc::new(Agent::load(&self.sandbox, name.as_ref(), self.terms.class.size.0)?))
     }
 
-    pub fn referee(&self, agents: &[Arc<Agent>], map: Option<&str>, seed: u64) -> Result<Match> {
-        let (seed, map) = (Seed::from(seed), map.map(str::to_owned));
+    pub fn referee(
+        &self,
+        agents: &[Arc<Agent>],
+        map: Option<&str>,
+        seed: impl Into<Seed>,
+    ) -> Result<Match> {
+        let (seed, map) = (seed.into(), map.map(str::to_owned));
         let setup =
             Setup { options: Default::default(), seats: agents.len(), seed, turns: None, map };
         let entrants = agents.iter().map(|agent| agent.entrant()).collect();
@@ -31,13 +39,43 @@ impl Arena {
     }
 
     /// A whole match, set-up included. A fallback would flatter its time, so it is an error.
-    pub fn play(&self, agents: &[Arc<Agent>], map: Option<&str>, seed: u64) -> Result<Replay> {
+    pub fn play(
+        &self,
+        agents: &[Arc<Agent>],
+        map: Option<&str>,
+        seed: impl Into<Seed>,
+    ) -> Result<Replay> {
         let referee = self.referee(agents, map, seed)?;
         let replay = play(&self.sandbox, referee, agents, Pace::InTurn, |_| Ok(()))?;
         let seats = &replay.summary.seats;
         ensure!(seats.iter().all(|seat| seat.fallbacks.is_empty()), "a seat fell back: {seats:?}");
         Ok(replay)
     }
+
+    /// The bare match loop: the wall time for a thread on each core to play so many jobs.
+    pub fn on_all_cores(
+        &self,
+        jobs: usize,
+        play: impl Fn(usize) -> Result<()> + Sync,
+    ) -> Result<f64> {
+        let (cores, next, start) =
+            (std::thread::available_parallelism()?.get(), AtomicUsize::new(0), Instant::now());
+        let work = || {
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&job| job < jobs)
+                .try_for_each(&play)
+        };
+        std::thread::scope(|scope| {
+            let threads = Vec::from_iter((0..cores).map(|_| scope.spawn(work)));
+            threads.into_iter().try_for_each(|thread| thread.join().expect("it does not panic"))
+        })?;
+        Ok(start.elapsed().as_secs_f64())
+    }
+}
+
+/// The command that was built with this one.
+pub fn agon() -> Result<Command> {
+    Ok(Command::new(std::env::current_exe()?.with_file_name("agon")))
 }
 
 /// A file in the folder that an environment variable names, or `None` without the variable.
@@ -55,7 +93,7 @@ pub fn map_of_2011(name: &str) -> Result<Option<String>> {
 
 /// The numbers that a script prints on lines of their own.
 pub fn python(arguments: &[&str]) -> Result<Vec<f64>> {
-    let run = std::process::Command::new("python3").args(arguments).output()?;
+    let run = Command::new("python3").args(arguments).output()?;
     ensure!(run.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&run.stderr));
     Ok(String::from_utf8(run.stdout)?.lines().filter_map(|line| line.parse().ok()).collect())
 }

@@ -5,6 +5,7 @@ mod adapters;
 mod arena;
 mod hosting;
 mod kaggle;
+mod kit;
 mod ladder;
 mod land_wars;
 mod native;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 
 type Section = fn(&Arena, &mut Report) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: &[(&str, Section)] = &[
     ("memory", scaling::memory),
     ("hosting", hosting::measure),
     ("kaggle", kaggle::measure),
@@ -31,12 +32,15 @@ const SECTIONS: [(&str, Section); 9] = [
     ("start-up", start_up::measure),
     ("land-wars", land_wars::measure),
     ("networks", networks::measure),
+    ("kit", kit::measure),
     ("ladder", ladder::measure),
 ];
 
 fn main() -> Result<ExitCode> {
-    let (chosen, names) =
-        (Vec::from_iter(std::env::args().skip(1)), SECTIONS.map(|(name, _)| name));
+    let (chosen, names) = (
+        Vec::from_iter(std::env::args().skip(1)),
+        Vec::from_iter(SECTIONS.iter().map(|&(name, _)| name)),
+    );
     ensure!(chosen.iter().all(|name| names.contains(&name.as_str())), "choose from {names:?}");
     let (arena, mut report) = (Arena::new()?, Report::default());
     for (name, section) in SECTIONS {

@@ -1,10 +1,9 @@
 //! What `agon match` spends before it plays, with a warm cache.
 
-use crate::arena::Arena;
+use crate::arena::{Arena, agon};
 use crate::report::Report;
 use crate::timing::medians;
 use anyhow::{Context, Result, ensure};
-use std::process::Command;
 use std::time::Instant;
 
 pub fn measure(_: &Arena, report: &mut Report) -> Result<()> {
@@ -23,7 +22,7 @@ pub fn measure(_: &Arena, report: &mut Report) -> Result<()> {
 
 /// The whole process's milliseconds, and the turns that were played.
 fn run(agents: [&str; 2], seed: u32, turns: u32) -> Result<(f64, u64)> {
-    let mut agon = Command::new(std::env::current_exe()?.with_file_name("agon"));
+    let mut agon = agon()?;
     agon.args(["match", "ants", "--json", &format!("--seed={seed}"), &format!("--turns={turns}")]);
     let start = Instant::now();
     let output = agon.args(agents.map(|name| format!("builtin:{name}"))).output()?;

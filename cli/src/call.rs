@@ -1,9 +1,11 @@
 //! `agon call`.
 
 use crate::options::{self, Limits, MAX_FILE, When};
-use crate::{Output, Status, npy};
+use crate::{Output, Status, npy, planes};
 use agon_games::{Seed, find};
-use agon_runtime::{Call, Fault, Label, Sandbox, Seat, Settings, Stage, Value, files, printable};
+use agon_runtime::{
+    Call, Fault, Label, Problem, Sandbox, Seat, Settings, Stage, Value, files, printable, suggest,
+};
 use agon_values::Tensor;
 use anyhow::{Context, Result};
 use indicatif::HumanCount;
@@ -14,6 +16,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  agon call bot --obs seen.json --draw\n  \
+                        agon call bot --obs seen.json --npy tensors --repeat 100")]
 pub struct Arguments {
     agent: PathBuf,
     /// An observation, as `agon inspect --seat N --turn N` prints it. It may hold `memory` and `ant_memory`
@@ -22,6 +26,9 @@ pub struct Arguments {
     /// Run the turn N times and add timings
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     repeat: Option<u32>,
+    /// Draw the planes of these tensors, or with no name of all
+    #[arg(long, value_name = "NAME", num_args = 0.., value_delimiter = ',')]
+    draw: Option<Vec<String>>,
     /// Write each tensor to DIR/NAME.npy
     #[arg(long, value_name = "DIR")]
     npy: Option<PathBuf>,
@@ -47,9 +54,19 @@ struct Report<'a> {
     stage: Option<Stage>,
     cause: Option<&'a str>,
     fuel: Option<u64>,
+    /// Null for a stage that did not finish.
+    fuel_by_stage: Stages,
+    backtrace: Vec<&'a str>,
     log: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     timings: Option<Timings>,
+}
+
+#[derive(Serialize)]
+struct Stages {
+    input_adapter: Option<u64>,
+    agent: Option<u64>,
+    orders_adapter: Option<u64>,
 }
 
 /// Wall time for the whole turn, adapters included.
@@ -88,6 +105,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         Err(fault) => Some(fault.clone()),
     };
     let answer = call.answer.as_ref().ok();
+    let reached =
+        call.answer.as_ref().map_or_else(|fault| fault.stage, |_| Stage::Referee) as usize;
+    let [input_adapter, agent, orders_adapter] =
+        std::array::from_fn(|stage| (stage < reached).then_some(call.usage.fuel[stage]));
     let report = Report {
         inputs: &call.inputs,
         outputs: &call.outputs,
@@ -96,15 +117,37 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         stage: fault.as_ref().map(|fault| fault.stage),
         cause: fault.as_ref().map(|fault| fault.cause.as_str()),
         fuel: answer.map(|answer| answer.fuel),
+        fuel_by_stage: Stages { input_adapter, agent, orders_adapter },
+        backtrace: fault.as_ref().map(|fault| fault.backtrace().1).unwrap_or_default(),
         log: &call.log,
         timings,
     };
     if out.json {
         out.value(&report)?;
     } else {
+        arguments.draw.map(|names| draw(&call, &names, out)).transpose()?;
         report.print(fault.as_ref(), out)?;
     }
     Ok(Status::Done)
+}
+
+fn draw(call: &Call, names: &[String], out: &mut Output) -> Result<()> {
+    let tensors = call.inputs.iter().chain(&call.outputs).filter_map(|(name, value)| match value {
+        Value::Tensor(tensor) => Some((name, tensor)),
+        Value::Json(_) => None,
+    });
+    let known = || tensors.clone().map(|(name, _)| name.as_str());
+    if known().next().is_none() {
+        writeln!(out, "this turn has no tensor to draw")?;
+    } else if let Some(name) = names.iter().find(|name| known().all(|known| known != *name)) {
+        return Err(
+            Problem::new(name, "this turn has no such tensor", suggest(name, known())).into()
+        );
+    }
+    for (name, tensor) in tensors.filter(|(name, _)| names.is_empty() || names.contains(name)) {
+        writeln!(out, "{}", planes::draw(name, tensor))?;
+    }
+    Ok(())
 }
 
 fn time(runs: u32, once: impl Fn() -> agon_runtime::Result<Call>) -> Result<Timings> {
@@ -132,8 +175,19 @@ impl Report<'_> {
                 writeln!(out, "  {name}: {}", printable(&sketch(value)))?;
             }
         }
-        if let Some((orders, fuel)) = self.orders.zip(self.fuel) {
-            writeln!(out, "orders\n  {}\nfuel\n  {}", printable(orders.get()), HumanCount(fuel))?;
+        if let Some(orders) = self.orders {
+            writeln!(out, "orders\n  {}", printable(orders.get()))?;
+        }
+        let Stages { input_adapter, agent, orders_adapter } = self.fuel_by_stage;
+        writeln!(out, "fuel")?;
+        for (stage, fuel) in [
+            ("input adapters", input_adapter),
+            ("agent", agent),
+            ("orders adapter", orders_adapter),
+            ("in all", self.fuel),
+        ] {
+            let fuel = fuel.map_or("-".to_owned(), |fuel| HumanCount(fuel).to_string());
+            writeln!(out, "  {stage:14} {fuel:>14}")?;
         }
         if !self.log.is_empty() {
             writeln!(out, "log")?;
@@ -146,7 +200,18 @@ impl Report<'_> {
             )?;
         }
         match fault {
-            Some(fault) => writeln!(out, "fallback\n  {}", printable(&fault.to_string()))?,
+            Some(fault @ Fault { label, stage, .. }) => {
+                writeln!(out, "fallback\n  {label} ({stage}): {}", printable(fault.backtrace().0))?;
+                for (depth, function) in self.backtrace.iter().enumerate() {
+                    writeln!(out, "    {depth:2}: {}", printable(function))?;
+                }
+                if *label == Label::Trap && *stage == Stage::Agent && self.backtrace.is_empty() {
+                    writeln!(
+                        out,
+                        "  for a backtrace, build it without stripping the functions' names"
+                    )?;
+                }
+            }
             None => writeln!(out, "the turn stands")?,
         }
         Ok(())

@@ -9,6 +9,7 @@ use anyhow::Result;
 use std::io::Write;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  agon demo --seed 2")]
 pub struct Arguments {
     /// Decides the boards and the dice
     #[arg(long, value_name = "N", default_value = "1")]

@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  agon hide game.replay --filter words.txt --out public.replay")]
 pub struct Arguments {
     replay: PathBuf,
     /// A regular expression on each line

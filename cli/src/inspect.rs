@@ -1,6 +1,6 @@
 //! `agon inspect`.
 
-use crate::options::{Hiding, When};
+use crate::options::{self, Hiding, When};
 use crate::{Output, Status};
 use agon_games::Observation;
 use agon_runtime::Problem;
@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  agon inspect m.replay --turn 12\n  \
+                        agon inspect m.replay --seat 0 --turn 12 > seen.json")]
 pub struct Arguments {
     replay: PathBuf,
     /// Print the observations that this seat was sent, less its memory. Seats count from 0
@@ -22,15 +24,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let replay = Hiding::read(&arguments.replay, arguments.hiding.filter()?.as_ref())?;
-    let (file, seats) = (arguments.replay.display(), replay.header.entrants.len());
-    if let Some(seat) = arguments.seat.filter(|&seat| seat >= seats) {
-        return Err(Problem::new(
-            file,
-            format!("there is no seat {seat}"),
-            format!("its {seats} seats count from 0"),
-        )
-        .into());
-    }
+    let file = arguments.replay.display();
+    arguments.seat.map(|seat| options::check_seat(&replay, seat, &arguments.replay)).transpose()?;
     let game = agon_games::find(&replay.header.game).with_context(|| file.to_string())?;
     let (mut playback, only) = (Playback::new(&replay, game)?, arguments.only.round(&game.rules()));
     let wanted = |round: u32| only.is_none_or(|only| only == round);

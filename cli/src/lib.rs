@@ -1,9 +1,11 @@
 //! The `agon` command: arguments and printing.
 
-mod board;
+pub mod board;
 mod build;
 mod call;
+mod check;
 mod demo;
+mod eval;
 mod hide;
 mod inspect;
 mod logs;
@@ -13,17 +15,19 @@ mod npy;
 mod options;
 mod output;
 mod pack;
+mod planes;
 mod play;
 mod progress;
 mod report;
+mod rerun;
 mod schema;
 mod script;
-mod summary;
+pub mod summary;
 mod table;
 mod verify;
 
 use agon_runtime::{Compiler, Error, Problem, printable};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use output::Output;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -35,7 +39,9 @@ use std::io::{ErrorKind, Write};
     version,
     after_help = "An AGENT is a manifest, a folder that holds agent.yaml, a bundle, or builtin:NAME.\n\
                   Ants has random, forager, raider and scent. Land Wars has turtle, expander, \
-                  diplomat and llm=MODEL.\nStart with: agon demo"
+                  diplomat and llm=MODEL.\nStart with `agon demo`, and then:\n  \
+                  agon new bot --game ants --lang python\n  agon build bot\n  agon check bot\n  \
+                  agon eval ants bot builtin:forager"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -43,7 +49,7 @@ struct Arguments {
     /// Print one JSON value
     #[arg(long, global = true)]
     json: bool,
-    /// Threads for compiling and for seats that think slowly [default: one for each core]
+    /// Threads for matches, and for seats that think slowly [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
@@ -56,8 +62,16 @@ enum Command {
     New(new::Arguments),
     /// Turn an agent's source into its component
     Build(build::Arguments),
+    /// Say whether a league would admit an agent, and all that is wrong with it
+    Check(check::Arguments),
+    /// Write an agent or a network as one bundle, and say which class it fits
+    Pack(pack::Arguments),
     /// Play one match
     Match(play::Arguments),
+    /// Find out whether one agent is better than another
+    Eval(eval::Arguments),
+    /// Play one seat of a replay again, with its logs, and show where an agent departs from it
+    Rerun(rerun::Arguments),
     /// Check a replay against the rules, and against its agents if they are given
     Verify(verify::Arguments),
     /// Print a replay's states, or one seat's observations, as JSON lines
@@ -70,15 +84,18 @@ enum Command {
     Script(script::Arguments),
     /// Run one turn of an agent and show its inputs, outputs and log
     Call(call::Arguments),
-    /// Write an agent or a network as one bundle, and say what it needs
-    Pack(pack::Pack),
-    /// Try an agent on a crowded board, and say which class it fits
-    Check(pack::Check),
     /// Make, check or show an Ants map
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  agon map new --players 4 --out m.map\n  agon map show m.map"
+    )]
     Map(map::Arguments),
     /// Print a JSON Schema for editors
     Schema(schema::Arguments),
+    /// Print a script that completes commands in your shell
+    #[command(after_help = "Examples:\n  source <(agon completions bash)\n  \
+                            agon completions fish > ~/.config/fish/completions/agon.fish")]
+    Completions { shell: clap_complete::Shell },
     /// The child process that compiles an agent
     #[command(hide = true)]
     Compiler,
@@ -136,10 +153,18 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Hide(arguments) => hide::run(arguments, &mut out),
         Command::Script(arguments) => script::run(arguments, &mut out),
         Command::Call(arguments) => call::run(arguments, &mut out),
-        Command::Pack(arguments) => pack::pack(arguments, &mut out),
-        Command::Check(arguments) => pack::check(arguments, &mut out),
+        Command::Pack(arguments) => pack::run(arguments, &mut out),
+        Command::Check(arguments) => check::run(arguments, &mut out),
+        Command::Eval(arguments) => eval::run(arguments, &mut out),
+        Command::Rerun(arguments) => rerun::run(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),
         Command::Schema(arguments) => schema::run(arguments, &mut out),
+        Command::Completions { shell } => {
+            // The generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "agon", &mut script);
+            Ok(out.write_all(&script).map(|()| Status::Done)?)
+        }
         Command::Compiler => Ok(Compiler::serve().map(|()| Status::Done)?),
     }?;
     out.flush()?;

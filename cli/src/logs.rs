@@ -30,7 +30,7 @@ impl Logs {
 
     pub fn add(
         &mut self,
-        &Called { round, seat, call, fault }: &Called,
+        &Called { round, seat, call, fault, .. }: &Called,
         rules: &Rules,
     ) -> Result<(), Problem> {
         let Some(log) = self.0.get_mut(seat) else { return Ok(()) };

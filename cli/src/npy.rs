@@ -12,8 +12,7 @@ pub fn write_all(call: &Call, folder: &Path) -> Result<()> {
     let mut taken = BTreeSet::new();
     for (name, value) in call.inputs.iter().chain(&call.outputs) {
         let Value::Tensor(tensor) = value else { continue };
-        // A port's name must not lead out of the folder.
-        let mut name = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+        let mut name = crate::options::file_name(name);
         while !taken.insert(name.to_lowercase()) {
             name += "-out";
         }

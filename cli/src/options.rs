@@ -1,9 +1,13 @@
 //! What several commands take.
 
-use crate::progress;
-use agon_games::{Rules, Seed};
+use crate::{map, progress};
+use agon_games::ants::map::Map;
+use agon_games::{GameError, Rules, Seed, Setup};
+use agon_runtime::llm::Journal;
 use agon_runtime::replay::Filter;
-use agon_runtime::{Agent, Class, Classes, Replay, Sandbox, Terms, printable};
+use agon_runtime::{
+    Agent, Class, Classes, Error, Problem, Replay, Sandbox, Terms, files, printable,
+};
 use anyhow::Result;
 use clap::value_parser;
 use std::path::{Path, PathBuf};
@@ -16,7 +20,7 @@ pub const MAX_MAP: u64 = 8 << 20;
 
 #[derive(clap::Args, Default)]
 pub struct ClassChoice {
-    /// feather, middle, open or heavy [default: open; for pack and check, the first that fits]
+    /// feather, middle, open or heavy [default: open; for pack, the first that fits]
     #[arg(long)]
     class: Option<String>,
     /// A YAML file of classes, in place of the built-in ones
@@ -38,10 +42,6 @@ impl ClassChoice {
             .map(|name| classes.get(name))
             .transpose()?
             .map_or_else(|| classes.all().collect(), |only| vec![only]))
-    }
-
-    pub fn largest_size(&self) -> Result<u64> {
-        Ok(self.classes()?.all().map(|class| class.size.0).max().unwrap_or(0))
     }
 }
 
@@ -66,6 +66,36 @@ impl Limits {
             deadline_ms: self.deadline_ms,
             ..Terms::of(classes.get(self.choice.class.as_deref().unwrap_or("open"))?)
         })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Maps {
+    /// For Ants, only these maps [default: boards of any size]
+    #[arg(long = "map", num_args = 1.., value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+impl Maps {
+    pub fn read(&self) -> Result<Vec<String>> {
+        let read = |path: &PathBuf| {
+            let text = files::read_text(path, MAX_MAP)?;
+            Map::parse(&text)
+                .and_then(|map| map.symmetry())
+                .map_err(|error| map::locate(&error, path, &text))?;
+            Ok(text)
+        };
+        self.files.iter().map(read).collect()
+    }
+}
+
+/// Points a map's refusal into its file.
+pub fn locate_map(error: Error, file: Option<&PathBuf>, setup: &Setup) -> anyhow::Error {
+    match (error, file, &setup.map) {
+        (Error::Game(refusal @ GameError::Map { .. }), Some(path), Some(text)) => {
+            map::locate(&refusal, path, text).into()
+        }
+        (error, ..) => error.into(),
     }
 }
 
@@ -128,4 +158,43 @@ pub fn load_agents(sandbox: &Sandbox, names: &[PathBuf], max_size: u64) -> Resul
         );
     }
     Ok(agents)
+}
+
+pub fn check_seat(replay: &Replay, seat: usize, file: &Path) -> Result<(), Problem> {
+    let seats = Vec::from_iter(
+        (0..)
+            .zip(&replay.header.entrants)
+            .map(|(seat, entrant)| format!("{seat} ({})", entrant.name)),
+    );
+    if seat < seats.len() {
+        return Ok(());
+    }
+    Err(Problem::new(
+        file.display(),
+        format!("there is no seat {seat}"),
+        format!("choose from: {}", seats.join(", ")),
+    ))
+}
+
+/// The replies that a match's language models gave, if one of these agents needs them.
+pub fn journal(
+    agents: &[Arc<Agent>],
+    logs: Option<&Path>,
+    replay: &Replay,
+) -> Result<Option<Journal>> {
+    let Some(asker) = agents.iter().find(|agent| agent.llm().is_some()) else { return Ok(None) };
+    let help = "pass the match's --logs DIR, which holds the replies";
+    let logs = logs.ok_or_else(|| Problem::new(asker.name(), "it used a language model", help))?;
+    Ok(Some(Journal::of_game(logs, &replay.summary.digest)?))
+}
+
+/// An argument as it is typed into a shell.
+pub fn quoted(argument: impl AsRef<std::ffi::OsStr>) -> String {
+    let argument = printable(&argument.as_ref().to_string_lossy());
+    shlex::try_quote(&argument).expect("a printable text has no NUL").into_owned()
+}
+
+/// A name from a manifest, as part of a file's name that cannot lead out of its folder.
+pub fn file_name(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
 }

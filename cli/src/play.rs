@@ -2,15 +2,14 @@
 
 use crate::logs::Logs;
 use crate::options::{self, Hiding, Limits, MAX_MAP};
-use crate::progress::Rounds;
+use crate::progress::Count;
 use crate::summary::Summary;
-use crate::{Output, Status, map};
-use agon_games::{Game, GameError, Seed, Setup};
+use crate::{Output, Status};
+use agon_games::{Game, Seed, Setup};
 use agon_runtime::files::{self, Draft};
 use agon_runtime::llm::{Grants, Journal, Models};
 use agon_runtime::{
-    Agent, Error, Fault, Label, Match, Pace, Problem, Replay, Sandbox, Settings, Table, Terms,
-    printable,
+    Agent, Fault, Label, Match, Pace, Problem, Replay, Sandbox, Settings, Table, Terms, printable,
 };
 use anyhow::Result;
 use std::io::Write;
@@ -18,6 +17,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args, Default)]
+#[command(
+    after_help = "Examples:\n  agon match ants bot builtin:raider --seed 7 --out m.replay --logs logs\n  \
+                        agon match land-wars bot builtin:{turtle,expander,diplomat,turtle,expander}"
+)]
 pub struct Arguments {
     /// ants or land-wars
     pub game: String,
@@ -101,7 +104,8 @@ impl Arguments {
         }
 
         let (mut logs, mut faults) = (Logs::open(self.logs.as_deref(), agents.len())?, Vec::new());
-        let mut progress = Rounds::up_to(referee.header().setup.turns.unwrap_or_default(), &rules);
+        let mut progress =
+            Count::up_to(referee.header().setup.turns.unwrap_or_default(), rules.round_name());
         let models = granted.as_ref().map(|(grants, journal)| Models { grants, journal });
         let table = Table::new(&sandbox, &referee, &agents, Pace::SideBySide)?.with_models(models);
         let mut replay = table.play(referee, |called| {
@@ -148,12 +152,8 @@ impl Arguments {
         agents: &[Arc<Agent>],
     ) -> Result<Match> {
         let entrants = agents.iter().map(|agent| agent.entrant()).collect();
-        Match::new(game, setup, terms, entrants).map_err(|error| match (error, &self.map) {
-            (Error::Game(refusal @ GameError::Map { .. }), Some(path)) => {
-                map::locate(&refusal, path, setup.map.as_deref().unwrap_or_default()).into()
-            }
-            (error, _) => error.into(),
-        })
+        Match::new(game, setup, terms, entrants)
+            .map_err(|error| options::locate_map(error, self.map.as_ref(), setup))
     }
 
     /// The models that the agents name, and the journal of this game or of an interrupted one like it.

@@ -1,6 +1,5 @@
 //! Signs of life on stderr: a bar in a terminal, and elsewhere a line now and then.
 
-use agon_games::Rules;
 use agon_runtime::printable;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::Write;
@@ -18,45 +17,48 @@ pub fn spinner(message: String) -> ProgressBar {
     spinner
 }
 
-pub struct Rounds {
+pub struct Count {
     bar: ProgressBar,
     shown: u32,
     last_line: Instant,
 }
 
-impl Rounds {
-    pub fn up_to(limit: u32, rules: &Rules) -> Rounds {
-        let style =
-            ProgressStyle::with_template("{prefix} {pos} of at most {len} {wide_bar} {elapsed}")
-                .expect("the template is valid");
+impl Count {
+    pub fn up_to(limit: u32, unit: &'static str) -> Count {
+        let style = ProgressStyle::with_template(
+            "{prefix} {pos} of at most {len} {wide_bar} {elapsed} {msg}",
+        )
+        .expect("the template is valid");
         let bar = ProgressBar::new(limit.into())
             .with_style(style)
-            .with_prefix(rules.round_name())
+            .with_prefix(unit)
             .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_secs(1));
         }
-        Rounds { bar, shown: 0, last_line: Instant::now() }
+        Count { bar, shown: 0, last_line: Instant::now() }
     }
 
     pub fn say(&self, line: &str) {
         self.bar.suspend(|| _ = writeln!(std::io::stderr(), "{}", printable(line)));
     }
 
-    pub fn reach(&mut self, round: u32) {
-        if std::mem::replace(&mut self.shown, round) == round {
+    pub fn reach(&mut self, count: u32) {
+        self.tell(count, String::new);
+    }
+
+    /// `news` is asked for only when it is shown.
+    pub fn tell(&mut self, count: u32, news: impl FnOnce() -> String) {
+        if std::mem::replace(&mut self.shown, count) == count {
             return;
         }
         if !self.bar.is_hidden() {
-            self.bar.set_position(round.into());
+            self.bar.set_position(count.into());
+            self.bar.set_message(printable(&news()));
         } else if self.last_line.elapsed() >= BETWEEN_LINES {
             self.last_line = Instant::now();
-            _ = writeln!(
-                std::io::stderr(),
-                "{} {round} of at most {}",
-                self.bar.prefix(),
-                self.bar.length().unwrap_or(0)
-            );
+            let (unit, limit) = (self.bar.prefix(), self.bar.length().unwrap_or(0));
+            self.say(format!("{unit} {count} of at most {limit} {}", news()).trim_end());
         }
     }
 }

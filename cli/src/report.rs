@@ -12,6 +12,7 @@ use std::path::PathBuf;
 const BATCH: usize = 64;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  agon report game.replay")]
 pub struct Arguments {
     /// Replays of Land Wars
     #[arg(required = true, value_name = "REPLAY")]

@@ -9,6 +9,7 @@ use anyhow::Result;
 use std::io::Write;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  agon schema agent > agent.schema.json")]
 pub struct Arguments {
     #[arg(default_value = "agent")]
     file: Kind,

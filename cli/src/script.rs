@@ -10,6 +10,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  agon script ants position.json")]
 pub struct Arguments {
     #[arg(value_parser = ["ants"], ignore_case = true)]
     game: String,

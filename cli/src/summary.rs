@@ -2,12 +2,14 @@
 
 use crate::{Output, table};
 use agon_games::{Rules, Seed};
-use agon_runtime::Replay;
 use agon_runtime::replay::Standing;
+use agon_runtime::{Label, Replay};
 use anyhow::Result;
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::Write;
 
 #[derive(Serialize)]
@@ -60,21 +62,22 @@ impl Summary<'_> {
         let row = |(number, SeatSummary { name, standing }): (usize, &SeatSummary)| {
             let fuel = standing.fuel.checked_div(standing.generated.into());
             let fuel = fuel.map(|fuel| format!("{:>11}", HumanCount(fuel).to_string()));
-            let counts = Vec::from_iter(
-                standing.fallbacks.iter().map(|(label, count)| format!("{count} {label}")),
-            );
-            let fallbacks = if counts.is_empty() { "none".to_owned() } else { counts.join(", ") };
             vec![
                 json!(standing.rank),
                 json!(number),
                 json!(name),
                 json!(standing.score),
                 json!(fuel),
-                json!(fallbacks),
+                json!(list_fallbacks(&standing.fallbacks)),
             ]
         };
         let columns = ["rank", "seat", "agent", "score", "fuel a turn", "fallbacks"];
         let table = table::draw(&columns, &Vec::from_iter(by_rank.into_iter().map(row)));
         Ok(writeln!(out, "{table}\ndigest {digest}")?)
     }
+}
+
+pub fn list_fallbacks(counts: &BTreeMap<Label, impl Display>) -> String {
+    let counts = Vec::from_iter(counts.iter().map(|(label, count)| format!("{count} {label}")));
+    if counts.is_empty() { "none".to_owned() } else { counts.join(", ") }
 }

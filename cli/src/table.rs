@@ -22,6 +22,7 @@ pub fn draw(columns: &[&str], rows: &[Vec<Value>]) -> String {
         let heading = match name {
             "of" => continue,
             "from_name" | "to_name" => String::new(),
+            "score_rate" => "score".to_owned(),
             "first_half" => "1-6".to_owned(),
             "second_half" => "7-12".to_owned(),
             _ => name.replace('_', " "),

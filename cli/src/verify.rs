@@ -1,18 +1,20 @@
 //! `agon verify`.
 
-use crate::progress::Rounds;
+use crate::progress::Count;
 use crate::summary::Summary;
 use crate::{Output, Status, options};
 use agon_games::Game;
-use agon_runtime::llm::{Grants, Journal, Models};
+use agon_runtime::llm::{Grants, Models};
 use agon_runtime::replay::Playback;
-use agon_runtime::{Error, Pace, Problem, Replay, Sandbox, Settings, Table, printable};
+use agon_runtime::{Error, Pace, Replay, Sandbox, Settings, Table, printable};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  agon verify m.replay\n  \
+                        agon verify m.replay bot builtin:raider")]
 pub struct Arguments {
     replay: PathBuf,
     /// One for each seat, as they were given to `match`. They are run again, and every order is compared
@@ -78,17 +80,10 @@ fn check(replay: &Replay, game: &dyn Game, arguments: &Arguments) -> Result<()> 
     if !agents.iter().map(|agent| agent.entrant()).eq(header.entrants.iter().cloned()) {
         game.rules().seat(&mut agents, header.setup.seed);
     }
-    let journal = match (agents.iter().find(|agent| agent.llm().is_some()), &arguments.logs) {
-        (None, _) => None,
-        (Some(_), Some(logs)) => Some(Journal::of_game(logs, &replay.summary.digest)?),
-        (Some(agent), None) => {
-            let help = "pass the match's --logs DIR, which holds the replies";
-            return Err(Problem::new(agent.name(), "it used a language model", help).into());
-        }
-    };
+    let journal = options::journal(&agents, arguments.logs.as_deref(), replay)?;
     let (playback, grants) = (Playback::new(replay, game)?, &Grants::default());
     let table = Table::new(&sandbox, &playback.referee, &agents, Pace::SideBySide)?;
     let table = table.with_models(journal.as_ref().map(|journal| Models { grants, journal }));
-    let mut progress = Rounds::up_to(replay.summary.rounds, &game.rules());
+    let mut progress = Count::up_to(replay.summary.rounds, game.rules().round_name());
     Ok(playback.rerun(table, |round| progress.reach(round))?)
 }

@@ -18,13 +18,15 @@ pub trait Game: Send + Sync {
     /// Reads an observation that was saved, so that its turn can be run alone.
     fn read_observation(&self, json: String) -> Result<Observation, GameError>;
 
-    /// About the most that a seat may have to deal with under a class's unscaled limits. A game
-    /// whose boards vary uses these sides, if they are given.
-    fn crowded_view(&self, _sides: Option<[usize; 2]>) -> Result<Observation, GameError> {
+    /// What admission tries an agent on.
+    fn trial(&self, _boards: Boards) -> Result<Trial, GameError> {
         let (seats, mut view) = (*self.rules().seats.end(), Observation::default());
-        let mut play = self.start(&Setup::new(seats, Seed::from(0)))?;
+        let setup = Setup::new(seats, Seed::from(0));
+        let mut play = self.start(&setup)?;
         play.introduce(&Vec::from_iter((0..seats).map(|seat| format!("seat {seat}"))))?;
-        play.observe(0, &mut view).map(|()| view)
+        play.observe(0, &mut view)?;
+        let name = "the opening".to_owned();
+        Ok(Trial { samples: vec![Sample { name, round: 1, views: vec![view] }], setup })
     }
 
     /// Checks orders as far as that observation alone allows.
@@ -33,6 +35,26 @@ pub trait Game: Send + Sync {
         view: &Observation,
         orders: &str,
     ) -> Result<Result<(), Rejection>, GameError>;
+
+    /// The JSON orders that [`Play::submit`] made a record of.
+    fn orders_in(&self, record: &str) -> Result<String, GameError> {
+        Ok(crate::record::play(record).to_owned())
+    }
+
+    /// Where orders are an array with one move for each piece: each move's JSON, in a policy's order.
+    fn moves(&self) -> &[&str] {
+        &[]
+    }
+
+    /// The names of a [`Tally`]'s events.
+    fn events(&self) -> &[&str] {
+        &[]
+    }
+
+    /// A map with these sides, or else with the same ones for every seed. `None` if it takes no map.
+    fn board(&self, _: &Setup, _sides: Option<[usize; 2]>) -> Result<Option<String>, GameError> {
+        Ok(None)
+    }
 }
 
 /// One match's position. Seats that are to move answer in any order; then the game advances.
@@ -61,8 +83,16 @@ pub trait Play: Send {
     /// Keeps orders that [`Play::submit`] once returned. They come from a file, so they are checked.
     fn resubmit(&mut self, seat: usize, record: &str) -> Result<(), GameError>;
 
+    /// Forgets the orders that a seat has given this turn.
+    fn withdraw(&mut self, seat: usize) -> Result<(), GameError>;
+
     /// Resolves the turn. A seat that is to move and has no orders plays the game's fallback.
     fn advance(&mut self) -> Result<(), GameError>;
+
+    /// A game that keeps none is scored only at its end.
+    fn tally(&self, _seat: usize) -> Result<Tally, GameError> {
+        Ok(Tally::default())
+    }
 
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
@@ -145,6 +175,45 @@ pub struct Observation {
     pub cells: usize,
     /// The seat's own pieces, in the order of their `ant_memory` rows.
     pub ids: Vec<u32>,
+}
+
+/// The boards that an agent is to play on.
+#[derive(Clone, Copy, Debug)]
+pub enum Boards<'a> {
+    /// Any that the rules allow.
+    Any,
+    /// Any with these rows and columns.
+    Sides([usize; 2]),
+    /// These map files' texts, of which there is at least one.
+    Maps(&'a [String]),
+}
+
+/// Positions that bring out an agent's faults, and a short match.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// The cheapest first.
+    pub samples: Vec<Sample>,
+    pub setup: Setup,
+}
+
+/// One seat's views of a few turns in a row.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// Such as `a late game on 128x128`.
+    pub name: String,
+    /// That of the first view.
+    pub round: u32,
+    pub views: Vec<Observation>,
+}
+
+/// How one seat stands, for a trainer's rewards. No agent sees it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub score: i64,
+    /// How often each of [`Game::events`] has happened so far.
+    pub events: Vec<i64>,
+    /// It will never move again, though the game may go on.
+    pub is_out: bool,
 }
 
 /// How a game ended, by seat.

@@ -7,7 +7,8 @@ pub mod record;
 mod seed;
 
 pub use game::{
-    Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup, rank_by,
+    Boards, Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Sample,
+    Setup, Tally, Trial, rank_by,
 };
 pub use seed::{Dice, Seed};
 

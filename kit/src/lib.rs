@@ -1,13 +1,15 @@
 //! An author's tools. What is here may run natively on the author's own files; a server needs none of it.
 
 pub mod build;
+mod check;
+pub mod eval;
 mod network;
+pub mod rerun;
 pub mod starter;
-mod trial;
 
-pub use trial::{Trial, Verdict};
+pub use check::{Packed, check, pack};
 
-use agon_runtime::{Agent, Package, Result, Sandbox};
+use agon_runtime::{Agent, Package, Problem, Result, Sandbox};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -20,7 +22,10 @@ pub struct Draft {
 
 impl Draft {
     pub fn read(name: &Path, max_size: u64) -> Result<Draft> {
-        let package = Package::read(name, max_size)?;
+        Ok(Draft::of(Package::read(name, max_size)?)?)
+    }
+
+    fn of(package: Package) -> Result<Draft, Problem> {
         if package.manifest.model.is_none() {
             return Ok(Draft { package, engine_ops: None });
         }

@@ -8,8 +8,6 @@ mod recognise;
 mod split;
 mod weights;
 
-pub use agon_plan::WORST_CASE;
-
 use agon_values::Dtype;
 use prost::Message;
 use std::collections::BTreeSet;
@@ -97,11 +95,6 @@ impl Network {
         let plan = postcard::to_stdvec(&plan).expect("a plan is plain data");
         Ok(Packed { component: link::link(runner, &plan, &blob), engine_ops })
     }
-}
-
-/// Whether a component says that it is a packed network. Nothing but a trial's inputs depends on it.
-pub fn is_packed(component: &[u8]) -> bool {
-    component.ends_with(link::MARK)
 }
 
 fn port(info: &onnx::ValueInfo) -> Result<Port, Flaw> {

@@ -84,6 +84,15 @@ impl Fault {
         }
     }
 
+    /// Whether it earns a repair call, in a game that has them.
+    pub(crate) fn is_repairable(&self) -> bool {
+        matches!(
+            (self.label, self.stage),
+            (Label::BadOutput | Label::IllegalOrders, _)
+                | (Label::AdapterError, Stage::OrdersAdapter)
+        )
+    }
+
     pub fn illegal(rejection: &Rejection) -> Fault {
         Fault::new(Label::IllegalOrders, Stage::Referee, rejection.0.join("; "))
     }

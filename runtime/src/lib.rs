@@ -3,7 +3,9 @@
 //! An [`Agent`] is loaded into a [`Sandbox`]. A [`Seat`] calls it and keeps its memory. A [`Match`]
 //! takes the seats' answers and ends as a [`Replay`]; a [`Table`] drives one with sandboxed seats.
 
+pub mod admission;
 mod agent;
+pub mod batch;
 mod bundle;
 mod class;
 mod error;
@@ -31,4 +33,4 @@ pub use play::{Called, Pace, Table, play};
 pub use referee::{Answer, Match, Terms, Verdict};
 pub use replay::Replay;
 pub use sandbox::{Allocator, Compiler, Sandbox, Settings, Value};
-pub use seat::{Call, Seat, Usage};
+pub use seat::{Call, Prompt, Response, Seat, Usage, previous_rows};

@@ -12,6 +12,8 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 pub(crate) const MANIFEST_FILE: &str = "agent.yaml";
+/// Up to here, a component that is too large for its class is still examined.
+const WORTH_READING: u64 = 64 << 20;
 
 #[derive(Clone)]
 pub struct Package {
@@ -51,8 +53,12 @@ impl Package {
             return Err(source.problem_at(manifest.file(), cause, help).about(Topic::Component));
         }
         let empty = Package::new(source, manifest, Vec::new());
-        empty.check_size(file.metadata().map_or(0, |file| file.len()), max_size)?;
-        Ok(empty.with_code(files::read(&file, max_size)?))
+        let size = file.metadata().map_or(0, |file| file.len());
+        match empty.check_size(size, max_size) {
+            Err(too_large) if size > WORTH_READING => return Err(too_large),
+            checked => found.extend(checked.err()),
+        }
+        Ok(empty.with_code(files::read(&file, max_size.max(WORTH_READING))?))
     }
 
     /// The manifest or bundle that a path stands for.
@@ -83,11 +89,6 @@ impl Package {
         Package { manifest, source, hash: Sha256::digest(&code).into(), code: code.into() }
     }
 
-    /// Refuses an agent that was written for another game.
-    pub fn check_game(&self, game: &str) -> Result<(), Problem> {
-        self.manifest.check_game(game, &self.source)
-    }
-
     pub fn code(&self) -> &[u8] {
         &self.code
     }
@@ -111,7 +112,8 @@ impl Package {
         self.source.problem_at(value, cause, help)
     }
 
-    pub(crate) fn check_size(&self, code: u64, max_size: u64) -> Result<(), Problem> {
+    /// `code` is the component's size.
+    pub fn check_size(&self, code: u64, max_size: u64) -> Result<(), Problem> {
         let size = code.saturating_add(self.source.text.len() as u64);
         if size <= max_size {
             return Ok(());

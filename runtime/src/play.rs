@@ -25,6 +25,11 @@ pub struct Called<'a> {
     pub call: &'a Call,
     /// `None` if its orders stood, or its model replied.
     pub fault: Option<&'a Fault>,
+    /// The seat is called again, to repair that fault.
+    pub may_repair: bool,
+    /// What it was shown, and the seat with the memory that it had.
+    pub view: &'a Observation,
+    pub holder: &'a Seat,
 }
 
 /// A match's seats, for any driver of a [`Match`].
@@ -89,8 +94,8 @@ impl<'a> Table<'a> {
         Table { models, ..self }
     }
 
-    pub(crate) fn agent(&self, seat: usize) -> &Agent {
-        self.chairs[seat].seat.agent()
+    pub fn seat(&self, seat: usize) -> &Seat {
+        &self.chairs[seat].seat
     }
 
     /// Plays a whole match. `watch` sees every call, each seat's in order.
@@ -194,7 +199,8 @@ impl Chair {
             return self.conclude(seat, call, referee, watch);
         }
         self.talk.fuel += call.fuel;
-        watch(Called { round: referee.round(), seat, call: &call, fault: None })
+        let (round, view, holder) = (referee.round(), &self.view, &self.seat);
+        watch(Called { round, seat, call: &call, fault: None, may_repair: false, view, holder })
     }
 
     /// Takes a call to the referee.
@@ -209,7 +215,17 @@ impl Chair {
         let verdict = referee.answer(seat, call.answer.as_ref())?;
         let (round, fault) =
             (referee.round(), verdict.fault().map(|fault| self.talk.explain(fault)));
-        watch(Called { round, seat, call: &call, fault: fault.as_ref() })?;
+        let (may_repair, view, holder) =
+            (matches!(verdict, Verdict::Repair(_)), &self.view, &self.seat);
+        watch(Called {
+            round,
+            seat,
+            call: &call,
+            fault: fault.as_ref(),
+            may_repair,
+            view,
+            holder,
+        })?;
         self.fuel = call.answer.as_ref().map_or(u64::MAX, |_| call.fuel);
         if let Some(Fault { label, stage, .. }) = fault {
             tracing::debug!(seat, round, %label, %stage, "fault");

@@ -176,6 +176,19 @@ impl Match {
         Ok(())
     }
 
+    /// What a seat knows now, even if it is not to move or the match is over.
+    pub fn glance(&mut self, seat: usize, view: &mut Observation) -> Result<()> {
+        Ok(self.play.observe(seat, view)?)
+    }
+
+    /// A seat that has forfeited is out, and the score is final once the match is over.
+    pub fn tally(&self, seat: usize) -> Result<agon_games::Tally> {
+        let mut tally = self.play.tally(seat)?;
+        tally.is_out |= self.seats[seat].standing.forfeited;
+        tally.score = self.end.as_ref().map_or(tally.score, |outcome| outcome.scores[seat]);
+        Ok(tally)
+    }
+
     /// The referee's view, as one JSON object. `slots` are those of the last round.
     pub fn state(&mut self, slots: &[(usize, Slot)]) -> Result<String> {
         let calls: Vec<Provenance> =
@@ -210,9 +223,7 @@ impl Match {
                 Err(rejection) => (Fault::illegal(&rejection), rejection.0),
             },
         };
-        let unreadable = fault.label == Label::BadOutput
-            || fault.label == Label::AdapterError && fault.stage == Stage::OrdersAdapter;
-        if (unreadable || fault.label == Label::IllegalOrders) && place.repairs < self.repairs {
+        if fault.is_repairable() && place.repairs < self.repairs {
             (place.repairs, place.rejected) = (place.repairs + 1, reasons);
             return Ok(Verdict::Repair(fault));
         }
@@ -236,6 +247,13 @@ impl Match {
         }
         self.seats[seat].settle(slot);
         Ok(())
+    }
+
+    /// Undoes a seat's answer in this round, so that another can take its place.
+    pub(crate) fn reopen(&mut self, seat: usize) -> Result<()> {
+        self.seats[seat].slot.clear();
+        self.seats[seat].waiting = true;
+        Ok(self.play.withdraw(seat)?)
     }
 
     /// How a seat's turn was settled, if it has been.

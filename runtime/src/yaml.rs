@@ -110,6 +110,7 @@ impl Source {
                 Yaml::Eof { .. } => {
                     ("the file is empty".to_owned(), "SPEC.md lists its keys".to_owned())
                 }
+                _ if message().contains("tabs") => (message(), "indent with spaces".to_owned()),
                 _ => (message(), "correct the YAML here; SPEC.md has examples".to_owned()),
             };
             self.problem(error.location().as_ref().map_or(0, start_of), "", cause, help)

@@ -460,7 +460,7 @@ fn mistakes_in_the_file_of_models_stop_the_match_and_show_no_key() {
         ("m: {model: a}".to_owned(), "add `url:`"),
         (
             format!("m:\n  url: {url}\n  model: a\n  api_key: {KEY}"),
-            "llms.yaml:4: unknown key `api_key`",
+            "llms.yaml:4:3: unknown key `api_key`",
         ),
         (format!("m: {{url: '{url}', model: a, key_env: {KEY}}}"), "is not set"),
         (format!("m: {{url: '{url}', model: a, key_env: UNSET_KEY}}"), "UNSET_KEY is not set"),

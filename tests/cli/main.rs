@@ -1,9 +1,14 @@
 //! The `agon` command, as its users run it.
 
 mod bad_input;
+mod bundles;
+mod check;
+mod eval;
 mod land_wars;
 mod llm;
 mod matches;
+mod mistakes;
+mod rerun;
 mod spec;
 mod tools;
 
@@ -75,7 +80,8 @@ impl Desk {
     #[track_caller]
     fn text(&self, line: &str) -> String {
         let Run { code, stdout, stderr } = self.agon(line);
-        assert_eq!((code, stderr.as_str()), (0, ""), "agon {line}\n{stdout}");
+        let is_quiet = stderr.lines().all(|line| line.contains(" of at most "));
+        assert!(code == 0 && is_quiet, "agon {line}\n{stdout}{stderr}");
         stdout
     }
 

@@ -4,7 +4,7 @@ import zipfile
 
 import onnx
 import pytest
-from arena import observe
+from arena import PROJECT, observe
 from graphs import Graph, random_network
 
 MATCH = ["builtin:random", "--seed", "1", "--turns", "30"]
@@ -38,7 +38,17 @@ def test_a_network_for_one_board_is_tried_on_that_board(desk):
     graph = Graph()
     network = graph.policy(graph.board, 7, sides=(64, 96))
     desk.install(network, change=lambda text: text.replace("H, W]", "64, 96]"))
-    assert desk.json("check", ".")["class"] == "feather"
+    refused = desk.agon("check", ".")
+    assert refused.returncode == 1 and "error[fixed_board]" in refused.stdout
+    assert desk.json("pack", ".", "--out", "a.agon")["class"] is None
+    desk.json("map", "new", "--rows", "64", "--cols", "96", "--out", "m.map")
+    assert desk.json("check", "a.agon", "--class", "feather", "--map", "m.map")["admitted"]
+
+
+def test_a_network_that_halves_the_board_fails_on_odd_sides(desk):
+    desk.install(PROJECT / "tests/networks/exports/unet-script.onnx")
+    refused = desk.agon("check", ".")
+    assert refused.returncode == 1 and "the opening on 45x75" in refused.stdout
 
 
 def refusal(desk, agent="."):
@@ -57,7 +67,7 @@ def refusal(desk, agent="."):
         ("f32[1, 5", "f32[1, 4", "is f32[1, 5, H, W], not f32[1, 4, H, W]"),
         ("at: .mine", "at: .mine |", "agent.yaml:26"),
         ("at: .mine", "at: '[[999, 0]]'", "[999, 0] is not a point"),
-        ("(.foes | scatter($s)),", "", "it is i8[1, 6, 128, 128]"),
+        ("(.foes | scatter($s)),", "", "it is i8[1, 6, 16, 16]"),
         ("model:", "component:", "`at` is for a manifest with `model:`"),
         ("net.onnx", "agent.yaml", "no whole ONNX model"),
     ],
@@ -105,9 +115,9 @@ def test_bundles_that_are_refused(desk):
     heading = "agon: 1\nname: a\ngame: ants\ncomponent: "
     for files, message in [
         ({"agent.yaml": (desk.folder / "agent.yaml").read_text()}, "not a model"),
-        ({"notes.txt": ""}, "no readable agent.yaml"),
-        ({"agent.yaml": heading + "../net.onnx"}, "no readable ../net.onnx"),
-        ({"agent.yaml": heading + "a.wasm", "a.wasm": "0" * (65 << 20)}, "larger than the limit"),
+        ({"notes.txt": ""}, "holds no agent.yaml"),
+        ({"agent.yaml": heading + "../net.onnx"}, "leaves the bundle"),
+        ({"agent.yaml": heading + "a.wasm", "a.wasm": "0" * (65 << 20)}, "the class allows"),
     ]:
         with zipfile.ZipFile(desk.folder / "b.agon", "w", zipfile.ZIP_DEFLATED) as bundle:
             for name, content in files.items():

@@ -69,6 +69,10 @@ pub(super) struct Colony {
     /// Where its ants stand after moving.
     cells: Bits,
     next_id: u32,
+    /// The hills that it opened with.
+    homes: i64,
+    /// Foes that fell in battle within its ants' range.
+    kills: i64,
 }
 
 /// The referee's view of a position.
@@ -105,6 +109,8 @@ impl Engine {
             labels: labels(size, homes, seat),
             cells: Bits::new(size),
             next_id: 0,
+            homes: homes[seat].len() as i64,
+            kills: 0,
         };
         let mut engine = Engine {
             size,
@@ -125,9 +131,14 @@ impl Engine {
         for (seat, home) in homes.iter().enumerate() {
             home.iter().for_each(|&at| engine.hatch(seat, at));
         }
-        engine.muster();
-        engine.look();
+        engine.settle();
         engine
+    }
+
+    /// Takes in the ants that were hatched outside a turn.
+    pub(super) fn settle(&mut self) {
+        self.muster();
+        self.look();
     }
 
     /// Turns played so far.
@@ -188,6 +199,15 @@ impl Engine {
         }
     }
 
+    pub(super) fn tally(&self, seat: usize) -> crate::Tally {
+        let Colony { ref ants, hive, score, next_id, homes, kills, .. } = self.colonies[seat];
+        let (births, deaths) = (i64::from(next_id) - homes, i64::from(next_id) - ants.len() as i64);
+        let lost = homes - self.hills.iter().filter(|hill| hill.owner == seat).count() as i64;
+        let razed = (score - homes + lost) / 2;
+        let events = vec![births + hive as i64, births, deaths, kills, razed, lost];
+        crate::Tally { score, events, is_out: ants.is_empty() }
+    }
+
     /// Blocking and movement. Until `muster`, colonies still list their dead.
     fn march(&mut self) {
         self.ants.clear();
@@ -226,6 +246,12 @@ impl Engine {
             self.occupant[at].load = self.foes(at).count() as u8;
         }
         fighters.retain(|&at| self.foes(at).any(|foe| foe.load <= self.occupant[at].load));
+        for &at in &fighters {
+            let victors = self.foes(at).fold(0_u32, |seats, foe| seats | 1 << foe.owner);
+            for (seat, colony) in self.colonies.iter_mut().enumerate() {
+                colony.kills += i64::from(victors >> seat & 1);
+            }
+        }
         for at in fighters.drain(..) {
             self.ants.remove(at);
             self.fallen.insert(at);
@@ -271,7 +297,7 @@ impl Engine {
         }
     }
 
-    fn hatch(&mut self, seat: usize, at: Cell) {
+    pub(super) fn hatch(&mut self, seat: usize, at: Cell) {
         let id = self.colonies[seat].next_id;
         self.colonies[seat].next_id += 1;
         self.ants.insert(at);

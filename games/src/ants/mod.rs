@@ -9,12 +9,15 @@ mod observe;
 mod orders;
 mod ranges;
 pub mod script;
+mod trial;
 
 pub use engine::{Ant, Engine, State};
 pub use grid::{Bits, Cell, Size};
 pub use orders::Order;
 
-use crate::{Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup};
+use crate::{
+    Boards, Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup, Trial,
+};
 use food::Supply;
 use map::{Blueprint, Map};
 use serde::Deserialize;
@@ -84,21 +87,8 @@ impl Game for Ants {
         Ok(Observation { json, cells: rows * cols, ids })
     }
 
-    /// An own ant on every sixteenth cell, and a foe and food beside every fourth of those.
-    fn crowded_view(&self, sides: Option<[usize; 2]>) -> Result<Observation, GameError> {
-        let [rows, cols] = sides.unwrap_or([128; 2]);
-        let every = |step: usize, shift: usize| {
-            (shift..rows)
-                .step_by(step)
-                .flat_map(move |row| (shift..cols).step_by(step).map(move |col| [row, col]))
-        };
-        let mine = Vec::from_iter(every(4, 0));
-        let seen = serde_json::json!({
-            "size": [rows, cols], "ids": Vec::from_iter(0..mine.len()), "mine": mine,
-            "foes": Vec::from_iter(every(8, 2).map(|[row, col]| [row, col, 1])), "food": Vec::from_iter(every(8, 1)),
-            "hills": [[0, 0, 0], [2, 2, 1]], "water": {"rle": [0, 3, 1, 1, 0, rows * cols - 4]}, "vis": {"rle": [1, rows * cols]},
-        });
-        self.read_observation(seen.to_string())
+    fn trial(&self, boards: Boards) -> Result<Trial, GameError> {
+        trial::on(boards)
     }
 
     fn check_alone(
@@ -107,6 +97,25 @@ impl Game for Ants {
         orders: &str,
     ) -> Result<Result<(), Rejection>, GameError> {
         Ok(orders::read(orders, view.ids.len(), &mut Vec::new()))
+    }
+
+    fn orders_in(&self, record: &str) -> Result<String, GameError> {
+        Ok(serde_json::json!(Vec::from_iter(record.chars())).to_string())
+    }
+
+    fn moves(&self) -> &[&str] {
+        &[r#""N""#, r#""E""#, r#""S""#, r#""W""#, r#""-""#]
+    }
+
+    fn events(&self) -> &[&str] {
+        &["food", "births", "deaths", "kills", "hills_razed", "hills_lost"]
+    }
+
+    fn board(&self, setup: &Setup, sides: Option<[usize; 2]>) -> Result<Option<String>, GameError> {
+        let usual = [64, 96].map(|side: usize| side - side % setup.seats.max(1));
+        let [rows, cols] = sides.unwrap_or(usual).map(Some);
+        let blueprint = Blueprint { rows, cols, ..Blueprint::for_players(setup.seats) };
+        Ok(Some(blueprint.generate(setup.seed)?.to_source()))
     }
 }
 
@@ -168,9 +177,18 @@ impl Play for AntsPlay {
         Ok(())
     }
 
+    fn withdraw(&mut self, seat: usize) -> Result<(), GameError> {
+        self.engine.command(seat, &[]);
+        Ok(())
+    }
+
     fn advance(&mut self) -> Result<(), GameError> {
         self.engine.advance(|engine| self.supply.feed(engine));
         Ok(())
+    }
+
+    fn tally(&self, seat: usize) -> Result<crate::Tally, GameError> {
+        Ok(self.engine.tally(seat))
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -9,6 +9,7 @@ mod resolve;
 mod sheet;
 mod state;
 mod succession;
+mod trial;
 mod validate;
 mod view;
 mod war;
@@ -24,7 +25,8 @@ pub use view::{Shown, View};
 pub use war::{Played, Round, War, rank};
 
 use crate::{
-    Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup, record,
+    Boards, Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup,
+    Trial, record,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -79,6 +81,10 @@ impl Game for LandWars {
         Ok(Observation { json, cells: CELLS, ids: Vec::new() })
     }
 
+    fn trial(&self, _: Boards) -> Result<Trial, GameError> {
+        Ok(trial::trial())
+    }
+
     fn check_alone(
         &self,
         view: &Observation,
@@ -90,6 +96,17 @@ impl Game for LandWars {
             board[cell] = Land { owner, troops: troops.min(u16::MAX.into()), resource: false };
         }
         Ok(validate(&board, you, allowance, orders).map(drop))
+    }
+
+    fn orders_in(&self, recorded: &str) -> Result<String, GameError> {
+        let bare = serde_json::from_str::<Sheet>(record::play(recorded)).ok();
+        let sheet = record::texts(recorded).and_then(|texts| bare?.with_texts(texts));
+        let sheet = sheet.ok_or_else(|| GameError::Input("its sheet is unreadable".to_owned()))?;
+        Ok(json!(sheet).to_string())
+    }
+
+    fn events(&self) -> &[&str] {
+        &["captures", "failed_attacks", "defences", "cells_lost"]
     }
 }
 
@@ -180,9 +197,25 @@ impl Play for LandWarsPlay {
         Ok(())
     }
 
+    fn withdraw(&mut self, seat: usize) -> Result<(), GameError> {
+        self.sheets[seat] = None;
+        Ok(())
+    }
+
     fn advance(&mut self) -> Result<(), GameError> {
         self.war.advance(std::mem::take(&mut self.sheets));
         Ok(())
+    }
+
+    fn tally(&self, seat: usize) -> Result<crate::Tally, GameError> {
+        let battles = || self.war.rounds.iter().flat_map(|round| &round.battles);
+        let made = |fate| battles().filter(|at| at.seat == seat && at.outcome == fate).count();
+        let met =
+            |fate| battles().filter(|at| at.defender == Some(seat) && at.outcome == fate).count();
+        let (won, lost) = (Fate::Captured, Fate::Repelled);
+        let events = [made(won), made(lost), met(lost), met(won)].map(|count| count as i64).into();
+        let score = self.war.board.holdings()[seat].cells.into();
+        Ok(crate::Tally { score, events, is_out: false })
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -36,6 +36,13 @@ pub struct Header {
     pub entrants: Vec<Entrant>,
 }
 
+impl Header {
+    /// The class that a seat plays in, and its limits.
+    pub fn terms_of(&self, _seat: usize) -> (&str, Limits) {
+        (&self.class, self.limits)
+    }
+}
+
 /// Who held a seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {

@@ -1,7 +1,7 @@
 //! Playing a replay through the referee again, which rebuilds every state and proves the result.
 
 use super::{Replay, Slot};
-use crate::{Error, Match, Result, Sandbox, Table};
+use crate::{Called, Error, Match, Result, Sandbox, Table};
 use agon_games::{Game, GameError, record};
 
 fn differs<T>(message: String) -> Result<T> {
@@ -69,8 +69,9 @@ impl<'a> Playback<'a> {
     /// compared too, unless the match was metered differently. `progress` is told of each round.
     pub fn rerun(mut self, mut table: Table, mut progress: impl FnMut(u32)) -> Result<()> {
         let header = &self.replay.header;
-        let seated =
-            Vec::from_iter((0..header.entrants.len()).map(|seat| table.agent(seat).entrant()));
+        let seated = Vec::from_iter(
+            (0..header.entrants.len()).map(|seat| table.seat(seat).agent().entrant()),
+        );
         let stranger = seated
             .iter()
             .zip(&header.entrants)
@@ -97,6 +98,34 @@ impl<'a> Playback<'a> {
         stranger.map_or(Ok(()), |seat| {
             differs(format!("seat {seat}: the orders agree, but `{}` is not the agent that played: its hash differs", seated[seat].name))
         })
+    }
+
+    /// Plays the next recorded round, but first has `table` answer for one seat, whose answer then
+    /// gives way to the record. Returns that seat's recorded slot and how the answer differs from
+    /// it. A turn that would not repeat, such as a `timeout`, is not called, so the memory stays as it did.
+    pub fn rehearse(
+        &mut self,
+        seat: usize,
+        table: &mut Table,
+        watch: &mut dyn FnMut(Called) -> Result<()>,
+    ) -> Result<Option<(Slot<'a>, Option<String>)>> {
+        let mut rehearsed = None;
+        self.step_with(|referee, slots| {
+            let own = slots.iter().find(|slot| slot.0 == seat).map(|slot| slot.1);
+            rehearsed = own.map(|own| (own, None));
+            let repeats =
+                |own: &Slot| !matches!(own, Slot::Fallback { label, .. } if !label.repeats());
+            let own = own.filter(|own| repeats(own) && referee.is_waiting_for(seat));
+            let mut others = slots.iter().filter(|slot| own.is_none() || slot.0 != seat);
+            others.try_for_each(|&(other, slot)| restore(referee, other, slot))?;
+            let Some(recorded) = own else { return Ok(()) };
+            table.settle_round(referee, watch)?;
+            rehearsed =
+                referee.slot(seat).map(|again| (recorded, contrast(recorded, again, false)));
+            referee.reopen(seat)?;
+            restore(referee, seat, recorded)
+        })?;
+        Ok(rehearsed)
     }
 
     fn step_with(
@@ -144,9 +173,19 @@ fn restore(referee: &mut Match, seat: usize, slot: Slot) -> Result<()> {
 
 /// How an agent's slot differs from the recorded one, if it does.
 fn contrast(recorded: Slot, again: Slot, same_fuel: bool) -> Option<String> {
-    let describe = |slot| match slot {
-        Slot::Orders { orders, .. } => format!("the orders `{:.200}`", record::play(orders)),
-        Slot::Fallback { label, stage, .. } => format!("a fallback, {label} ({stage})"),
+    let describe = |slot, other| match (slot, other) {
+        (Slot::Orders { orders, .. }, Slot::Orders { orders: other, .. }) => {
+            let [orders, other] = [orders, other].map(record::play);
+            let same = orders.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+            let from = orders.floor_char_boundary(same.saturating_sub(30));
+            let [before, after] =
+                [from > 0, orders.len() > from + 80].map(|cut| if cut { "..." } else { "" });
+            let cut = orders.floor_char_boundary(same);
+            let rest = 80_usize.saturating_sub(cut - from);
+            format!("the orders `{before}{}»{:.rest$}{after}`", &orders[from..cut], &orders[cut..])
+        }
+        (Slot::Orders { orders, .. }, _) => format!("the orders `{:.80}`", record::play(orders)),
+        (Slot::Fallback { label, stage, .. }, _) => format!("a fallback, {label} ({stage})"),
     };
     let agree = match (recorded, again) {
         (
@@ -168,8 +207,8 @@ fn contrast(recorded: Slot, again: Slot, same_fuel: bool) -> Option<String> {
     if !agree {
         return Some(format!(
             "the replay has {}, but the agent gave {}",
-            describe(recorded),
-            describe(again)
+            describe(recorded, again),
+            describe(again, recorded)
         ));
     }
     (recorded.exchanges() != again.exchanges())

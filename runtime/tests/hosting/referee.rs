@@ -84,6 +84,11 @@ impl Play for Bidding {
         Ok(())
     }
 
+    fn withdraw(&mut self, seat: usize) -> Result<(), GameError> {
+        self.scores[seat] -= std::mem::take(&mut self.bid).parse().unwrap_or(0);
+        Ok(())
+    }
+
     fn advance(&mut self) -> Result<(), GameError> {
         self.turn += 1;
         Ok(())
