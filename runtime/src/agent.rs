@@ -1,11 +1,11 @@
 //! Loading an agent: everything that can be checked before play is checked here.
 
 use crate::error::{Topic, strictly};
-use crate::manifest::Manifest;
+use crate::manifest::{Input, Manifest, Shape};
 use crate::replay::Entrant;
 use crate::sandbox::{Program, Refusal, Snapshot, Unfit};
 use crate::yaml::Source;
-use crate::{Package, Problem, Result, Sandbox};
+use crate::{Package, Problem, Result, Sandbox, bundle};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -15,7 +15,8 @@ pub struct Agent {
     /// Covers the component and what the manifest means, not its comments, layout or paths.
     pub hash: [u8; 32],
     pub(crate) source: Source,
-    pub(crate) program: Program,
+    /// `None` where a trainer takes its place.
+    pub(crate) program: Option<Program>,
     /// `None` for a manifest without adapters, which never starts jq.
     pub(crate) adapters: Option<Snapshot>,
 }
@@ -55,7 +56,24 @@ impl Agent {
         })?;
         let meaning = serde_json::to_vec(&manifest).expect("a manifest is plain data");
         let hash = Sha256::new().chain_update(wasm_hash).chain_update(meaning).finalize().into();
-        Ok(Agent { manifest, hash, source, program, adapters })
+        Ok(Agent { manifest, hash, source, program: Some(program), adapters })
+    }
+
+    /// An agent's adapters alone, as packing leaves them, for [`Seat::prompt`](crate::Seat::prompt)
+    /// and [`Seat::respond`](crate::Seat::respond). The file that a manifest names need not exist.
+    pub fn without_component(sandbox: &Sandbox, name: &Path, max_size: u64) -> Result<Agent> {
+        strictly(|found| {
+            let (mut manifest, source) = match Package::locate(name) {
+                Ok(path) if !bundle::is_named_so(&path) => {
+                    let source = Source::read(&path)?;
+                    (Manifest::examine(&source, found)?, source)
+                }
+                _ => Package::read(name, max_size).map(|read| (read.manifest, read.source))?,
+            };
+            manifest.spell_out_points();
+            let adapters = compile_adapters(sandbox, &manifest, &source, found)?;
+            Ok(Agent { manifest, hash: [0; 32], source, program: None, adapters })
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -69,12 +87,37 @@ impl Agent {
 
     /// How a replay names it.
     pub fn entrant(&self) -> Entrant {
-        Entrant { name: self.name().to_owned(), hash: Some(hex::encode(self.hash)) }
+        let hash = self.program.as_ref().map(|_| hex::encode(self.hash));
+        Entrant { name: self.name().to_owned(), hash }
     }
 
     /// Refuses an agent that was written for another game.
     pub fn check_game(&self, game: &str) -> Result<(), Problem> {
         self.manifest.check_game(game, &self.source)
+    }
+}
+
+impl Manifest {
+    /// The input that holds the points of an output with `at`.
+    pub fn points_of(output: &str) -> String {
+        format!("{output:.60}.at")
+    }
+
+    /// Turns each `at` into an ordinary input, and its output into `[N, C]`.
+    pub fn spell_out_points(&mut self) {
+        let outputs = self.outputs.iter_mut().flat_map(|outputs| outputs.value.iter_mut());
+        let outputs = outputs.filter_map(|(name, output)| Some((name, output.value.as_mut()?)));
+        for (number, (name, output)) in outputs.enumerate() {
+            let (Some(shape), Some(adapter)) = (&mut output.tensor, output.at.take()) else {
+                continue;
+            };
+            let count = format!("at_{number}");
+            let tensor = Shape::try_from(format!("i32[{count}, {count}_width]")).ok();
+            let input = adapter.beside(Some(Input { tensor, adapter: Some(adapter.clone()) }));
+            let inputs = self.inputs.get_or_insert_with(|| adapter.beside(Default::default()));
+            inputs.value.insert(Manifest::points_of(name), input);
+            *shape = shape.at_points(&count);
+        }
     }
 }
 

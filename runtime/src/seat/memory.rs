@@ -21,6 +21,15 @@ pub fn is_memory(name: &str) -> bool {
     name == MEMORY || name == ANT_MEMORY
 }
 
+/// Where each of the ids of `now` is in `before`.
+pub fn previous_rows(before: &[u32], now: &[u32]) -> impl Iterator<Item = Option<usize>> {
+    let mut by_id: Vec<_> = before.iter().copied().zip(0_usize..).collect();
+    by_id.sort_unstable();
+    now.iter().map(move |id| {
+        by_id.binary_search_by_key(id, |&(id, _)| id).ok().map(|found| by_id[found].1)
+    })
+}
+
 impl Memory {
     /// Takes the memories from `outputs`. One that is left out stays as it was.
     pub fn keep(&mut self, outputs: Vec<(String, Value)>, ids: &[u32]) {
@@ -75,11 +84,7 @@ impl Memory {
 
     /// The rows in the order of `ids`. A newborn's is zero, or null for JSON.
     fn follow(&self, rows: &Value, ids: &[u32], limit: usize) -> Result<Value, String> {
-        let mut by_id: Vec<_> = self.ids.iter().copied().zip(0_usize..).collect();
-        by_id.sort_unstable();
-        let old_rows = ids.iter().map(|id| {
-            by_id.binary_search_by_key(id, |&(id, _)| id).ok().map(|found| by_id[found].1)
-        });
+        let old_rows = previous_rows(&self.ids, ids);
         match rows {
             Value::Json(json) => {
                 let rows: Vec<&RawValue> =

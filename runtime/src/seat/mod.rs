@@ -1,12 +1,15 @@
 //! One agent's place in one match: its calls, and the memory between them.
 
 mod command;
+mod halves;
 mod json;
 mod memory;
 mod outputs;
 mod turn;
 
+pub use halves::{Prompt, Response};
 pub(crate) use json::add_field;
+pub use memory::previous_rows;
 
 use crate::llm::Ask;
 use crate::sandbox::Value;
@@ -64,6 +67,18 @@ impl Call {
     }
 }
 
+/// One stall of the machine should not cost a strike.
+fn patiently(attempt: impl Fn() -> Result<Call>) -> Result<Call> {
+    match attempt()? {
+        Call { answer: Err(Fault { label: Label::Timeout, .. }), usage, .. } => {
+            let mut again = attempt()?;
+            again.usage.cpu += usage.cpu;
+            Ok(again)
+        }
+        call => Ok(call),
+    }
+}
+
 impl Seat {
     pub fn new(agent: Arc<Agent>, number: usize, seed: Seed, limits: Limits) -> Seat {
         Seat { agent, number, seed, limits, memory: Memory::default(), extra_input: None }
@@ -88,16 +103,7 @@ impl Seat {
         round: u32,
     ) -> Result<Call> {
         let _span = tracing::debug_span!("call", seat = self.number, round).entered();
-        let attempt = || Turn::new(self, sandbox, view, round, burnt).play();
-        match attempt()? {
-            // One stall of the machine should not cost a strike.
-            Call { answer: Err(Fault { label: Label::Timeout, .. }), usage, .. } => {
-                let mut again = attempt()?;
-                again.usage.cpu += usage.cpu;
-                Ok(again)
-            }
-            call => Ok(call),
-        }
+        patiently(|| Turn::new(self, sandbox, view, round, burnt).play())
     }
 
     /// Keeps the memory of a call whose turn stood.

@@ -86,8 +86,13 @@ impl<'a, 't> Outputs<'a, 't> {
         self.accepted.iter().any(|(accepted, _)| accepted == name)
     }
 
+    /// The first fault among those that were given.
+    pub fn check_given(&mut self) -> Result<(), String> {
+        self.fault.take().map_or(Ok(()), Err)
+    }
+
     pub fn finish(&mut self) -> Result<(), String> {
-        self.fault.take().map_or(Ok(()), Err)?;
+        self.check_given()?;
         if asked(self.manifest, self.accepted).is_some() {
             return Ok(());
         }

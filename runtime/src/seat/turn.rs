@@ -1,12 +1,12 @@
 //! One attempt at one turn: observation, inputs, agent, outputs, orders.
 
 use super::outputs::{Outputs, asked, read_field};
-use super::{Call, Seat, Usage, command, json};
+use super::{Call, Prompt, Response, Seat, Usage, command, json};
 use crate::class::FUEL_PER_MS;
 use crate::llm::Ask;
 use crate::manifest::{ASK, Bindings, Manifest, ORDERS};
 use crate::sandbox::{Adapters, Budget, Log, Stop, Value};
-use crate::{Answer, Fault, Label, Result, Sandbox, Stage};
+use crate::{Answer, Error, Fault, Label, Result, Sandbox, Stage};
 use agon_games::{Observation, Seed};
 use agon_values::{Number, Packer};
 use std::borrow::Cow;
@@ -70,8 +70,47 @@ impl<'a> Turn<'a> {
         }
     }
 
-    pub fn play(mut self) -> Result<Call> {
-        let answer = match self.orders() {
+    pub fn play(self) -> Result<Call> {
+        self.run(|turn| {
+            turn.recall()?;
+            turn.make_inputs()?;
+            turn.enter(Stage::Agent);
+            tracing::trace_span!("agent").in_scope(|| turn.call_agent())?;
+            turn.check_answer()?;
+            turn.make_orders()
+        })
+    }
+
+    /// As far as the inputs. Its orders are empty.
+    pub fn first_half(self) -> Result<Call> {
+        self.run(|turn| {
+            turn.recall()?;
+            turn.make_inputs().map(|()| String::new())
+        })
+    }
+
+    pub fn second_half(self, prompt: &Prompt, response: &Response) -> Result<Call> {
+        self.run(|turn| {
+            if response.orders.is_none() {
+                turn.recall()?;
+            }
+            // A turn's adapters draw from one stream, so the orders' draws depend on the inputs'.
+            if response.orders.is_none()
+                && turn.manifest.input_adapters().any(|program| program.contains("sample"))
+            {
+                turn.make_inputs()?;
+            } else {
+                turn.resume(prompt)?;
+            }
+            turn.enter(Stage::Agent);
+            turn.take_response(response).map_err(fault(Label::BadOutput))?;
+            turn.check_answer()?;
+            response.orders.clone().map_or_else(|| turn.make_orders(), Ok)
+        })
+    }
+
+    fn run(mut self, orders: impl FnOnce(&mut Self) -> Result<String, Stop>) -> Result<Call> {
+        let answer = match orders(&mut self) {
             Ok(orders) => Ok(Answer { orders, fuel: self.budget.burnt }),
             Err(Stop::Fault(label, cause)) => Err(Fault::new(label, self.stage, cause)),
             Err(Stop::Host(error)) => return Err(error),
@@ -91,16 +130,40 @@ impl<'a> Turn<'a> {
         self.stage = next;
     }
 
-    fn orders(&mut self) -> Result<String, Stop> {
+    fn recall(&mut self) -> Result<(), Stop> {
         self.recalled = self
             .seat
             .memory
             .recall(self.manifest, &self.view.ids, self.ram())
             .map_err(fault(Label::MemoryTooLarge))?;
-        tracing::trace_span!("inputs").in_scope(|| self.make_inputs())?;
+        Ok(())
+    }
 
-        self.enter(Stage::Agent);
-        tracing::trace_span!("agent").in_scope(|| self.call_agent())?;
+    /// Takes up the fuel and the axes' lengths where the inputs left them.
+    fn resume(&mut self, prompt: &Prompt) -> Result<(), Stop> {
+        self.budget.burnt = prompt.fuel;
+        for ((_, input), (_, value)) in self.manifest.inputs().zip(&prompt.inputs) {
+            if let (Some(shape), Value::Tensor(tensor)) = (&input.tensor, value) {
+                shape.check(tensor, &mut self.bindings).map_err(fault(Label::AdapterError))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_response(&mut self, response: &Response) -> Result<(), String> {
+        let mut answer =
+            Outputs::new(self.manifest, self.view.ids.len(), &mut self.bindings, &mut self.outputs);
+        for (name, value) in &response.outputs {
+            answer.take(name.clone(), |declared, bindings| match value {
+                Value::Json(json) => read_field(json, declared, bindings),
+                tensor => Ok(tensor.clone()),
+            });
+        }
+        if response.orders.is_some() { answer.check_given() } else { answer.finish() }
+    }
+
+    /// All that is checked of the outputs together.
+    fn check_answer(&mut self) -> Result<(), Stop> {
         if let Some(ask) = asked(self.manifest, &self.outputs) {
             self.ask =
                 Some(Ask::read(ask).map_err(|why| {
@@ -113,10 +176,7 @@ impl<'a> Turn<'a> {
             .memory
             .check_cap(&self.outputs, self.memory_cap)
             .map_err(fault(Label::MemoryTooLarge))?;
-        self.budget.deadline.check()?;
-
-        self.enter(Stage::OrdersAdapter);
-        tracing::trace_span!("orders").in_scope(|| self.make_orders())
+        self.budget.deadline.check()
     }
 
     /// Nothing larger could be given to the agent.
@@ -125,8 +185,9 @@ impl<'a> Turn<'a> {
     }
 
     fn make_inputs(&mut self) -> Result<(), Stop> {
-        let as_ports =
-            !self.seat.agent.program.is_command && self.manifest.input_adapters().next().is_none();
+        let _span = tracing::trace_span!("inputs").entered();
+        let is_command = self.seat.agent.program.as_ref().is_some_and(|program| program.is_command);
+        let as_ports = !is_command && self.manifest.input_adapters().next().is_none();
         let is_port = |value: &Value| as_ports && matches!(value, Value::Tensor(_));
         let (mut program, mut total) = (0, 0);
         for (name, input) in self.manifest.inputs() {
@@ -190,7 +251,8 @@ impl<'a> Turn<'a> {
     }
 
     fn call_agent(&mut self) -> Result<(), Stop> {
-        let program = &self.seat.agent.program;
+        let program = self.seat.agent.program.as_ref();
+        let program = program.ok_or_else(|| Error::host("a trainer's seat has no component"))?;
         let stdin = program.is_command.then(|| self.stdin()).transpose()?;
         let mut answer =
             Outputs::new(self.manifest, self.view.ids.len(), &mut self.bindings, &mut self.outputs);
@@ -233,6 +295,8 @@ impl<'a> Turn<'a> {
     }
 
     fn make_orders(&mut self) -> Result<String, Stop> {
+        self.enter(Stage::OrdersAdapter);
+        let _span = tracing::trace_span!("orders").entered();
         let limit = self.memory_cap + COMMAND_ANSWER;
         if self.manifest.orders.is_none() {
             let (_, orders) = self
