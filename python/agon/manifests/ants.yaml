@@ -1,0 +1,1 @@
+../../../manifests/networks/seven-planes.yaml

@@ -1,0 +1,63 @@
+# Land Wars as arrays. Seats are counted from the observer, who is 0, and cells are in the order of
+# the observation's `board`.
+#
+# The policy makes five choices of a cell, where 127 is none: one to reinforce with the whole
+# allowance, three to attack, and one to fortify. Each march takes all that can be spared from the
+# strongest neighbour that has not yet marched. A choice that is not legal is dropped, so every
+# sheet stands. It says nothing, and assesses everyone as neutral.
+
+agon: 1
+name: five-choices
+game: land-wars
+model: net.onnx
+inputs:
+  cells:
+    tensor: i16[1, 127, 9] # a flag for each owner and for none, the troops, a known resource
+    adapter: |
+      .you as $you
+      | [ ([.board[] | if .owner then (.owner - $you + 6) % 6 else 6 end] | one_hot(7)),
+          [.board[] | [.troops, if .resource then 1 else 0 end]] ]
+      | concat(1)
+  clock:
+    tensor: i8[1, 2]
+    adapter: "[.round, .allowance]"
+  relations:
+    tensor: i8[1, 6, 6, 9] # from, to: last round's six assessments, and a flag for each tone
+    adapter: |
+      def seat: (. - $obs.you + 6) % 6;
+      [ ( .assessments[]
+          | [(.from | seat), (.target | seat)] as $pair
+          | [.stance, .trust, .threat, .cooperate, .attack, .certainty] as $axes
+          | range(6) | $pair + [., $axes[.]] ),
+        ( .messages[] | select(.round == $obs.round - 1)
+          | [(.from | seat), (.to | seat), {friendly: 6, neutral: 7, hostile: 8}[.tone], 1] ) ]
+      | scatter([6, 6, 9]; .[3])
+  legal:
+    tensor: i8[1, 5, 128] # 1 for the cells that each choice may name
+    adapter: |
+      def flags: map([.[0] + 6, .[1] + 6]) | scatter([13, 13])
+        | at([$obs.board[].cell | [.[0] + 6, .[1] + 6]]) | pad([0]; [1]; 1);
+      .options
+      | ([.attack[].to] | flags) as $targets
+      | [(.reinforce | flags), $targets, $targets, $targets, ([.fortify[].to] | flags)]
+      | stack
+outputs:
+  policy:
+    tensor: f32[1, 5, 128]
+orders: |
+  (.policy[0] | argmax | map($obs.board[.].cell)) as [$home, $first, $second, $third, $haven]
+  | def march($edges; $to; $made):
+      [ $edges[]
+        | select(.to == $to and (.from as $from | all($made[]; .from != $from)))
+        | {from, to, troops: (.spare + if .from == $home then $obs.allowance else 0 end)}
+        | select(.troops > 0) ]
+      | max_by(.troops);
+    (reduce ($first, $second, $third) as $to ([]; . + [march($obs.options.attack; $to; .) | values]))
+      as $attacks
+  | { objective: {kind: "expand"},
+      reinforce: [$obs.options.reinforce[] | select(. == $home) | {cell: ., troops: $obs.allowance}],
+      attacks: $attacks,
+      fortify: march($obs.options.fortify; $haven; $attacks),
+      assessments: [ range(6) | select(. != $obs.you)
+                     | {target: ., stance: 0, trust: 50, threat: 50, cooperate: 0, attack: 0, certainty: 0} ],
+      strategy: "" }
