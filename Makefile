@@ -2,6 +2,7 @@
 # docs/development.md.
 
 VENV := target/venv
+NODE := target/node
 
 ifneq ($(wildcard ../shared/ants),)
 export AGON_ANTS_DATA ?= $(abspath ../shared/ants)
@@ -13,8 +14,9 @@ endif
 test: lint fresh-guests
 	cargo test --locked --workspace
 	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/networks
+	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/starters
 
-lint: wasm-targets $(VENV)/tools
+lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown -p agon-jq -- -D warnings
@@ -23,6 +25,7 @@ lint: wasm-targets $(VENV)/tools
 	$(VENV)/bin/ruff format --check --no-cache .
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench
+	$(NODE)/node_modules/.bin/eslint --config $(NODE)/eslint.config.js .
 	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
@@ -42,13 +45,18 @@ local-model: $(VENV)/local-model
 guests: wasm-targets
 	bash guests/build.sh guests
 
-# The bytes depend on the compiler's release and host, so only CI insists.
+# Rebuilding takes minutes, so it is done only if the guests or their inputs have changed since
+# `make guests`. The bytes depend on the compiler's release and host, so only CI insists.
 fresh-guests: wasm-targets
-	@if [ -z "$$CI" ] && [ "$$(rustc -vV | grep -cx 'release: 1.95.0\|host: x86_64-unknown-linux-gnu')" != 2 ]; then \
+	@if bash guests/build.sh --fingerprint | cmp -s - guests/FINGERPRINT; then \
+	  echo "the guests are current"; \
+	elif [ -z "$$CI" ] && [ "$$(rustc -vV | grep -cx 'release: 1.95.0\|host: x86_64-unknown-linux-gnu')" != 2 ]; then \
 	  echo "SKIPPED: the pinned guests are compared only with Rust 1.95.0 on x86-64 Linux"; \
 	else \
 	  mkdir -p target/guests && bash guests/build.sh target/guests && \
-	  diff -rq --exclude build.sh guests target/guests || { echo "the guests are stale; run: make guests"; exit 1; }; \
+	  diff -rq --exclude build.sh --exclude FINGERPRINT guests target/guests || \
+	    { echo "the guests are stale; run: make guests"; exit 1; }; \
+	  echo "the guests are current, but guests/FINGERPRINT is not; to save this rebuild, run: make guests"; \
 	fi
 
 schemas:
@@ -66,6 +74,9 @@ $(VENV)/bin/pip:
 
 $(VENV)/tools: .ci/requirements.txt | $(VENV)/bin/pip
 	$(VENV)/bin/pip install -q --disable-pip-version-check -r $< && touch $@
+
+$(NODE)/tools: .ci/package.json .ci/package-lock.json .ci/eslint.config.js
+	mkdir -p $(NODE) && cp $^ $(NODE) && npm ci --prefix $(NODE) --no-audit --no-fund && touch $@
 
 target/rivals: bench/requirements.txt | $(VENV)/bin/pip
 	rm -rf $@ && $(VENV)/bin/pip install -q --disable-pip-version-check --no-deps --target $@ -r $<

@@ -1,0 +1,3 @@
+#include <assert.h>
+
+void explode(void) { assert(!"on purpose"); }
