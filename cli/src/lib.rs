@@ -26,6 +26,8 @@ pub mod summary;
 mod table;
 mod verify;
 
+pub use options::{MAX_MAP, load_agents};
+
 use agon_runtime::{Compiler, Error, Problem, printable};
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Output;
