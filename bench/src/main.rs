@@ -15,6 +15,7 @@ mod report;
 mod scaling;
 mod start_up;
 mod timing;
+mod training;
 
 use anyhow::{Result, ensure};
 use arena::Arena;
@@ -33,6 +34,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("land-wars", land_wars::measure),
     ("networks", networks::measure),
     ("kit", kit::measure),
+    ("training", training::measure),
+    ("leaks", training::leaks),
     ("ladder", ladder::measure),
 ];
 

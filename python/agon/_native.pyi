@@ -38,7 +38,6 @@ class Wishes(TypedDict):
     class_name: str
     classes: PathLike | None
     strict: bool
-    carry_memory: bool
     autoreset: bool
 
 @final

@@ -50,7 +50,9 @@ def as_list(paths: PathLike | Sequence[PathLike]) -> list[PathLike]:
 def _run(command: str, arguments: list[PathLike], /, **options: object) -> dict[str, Any]:
     flags = [flag for name, value in options.items() for flag in _flags(name, value)]
     line = [*COMMAND, command, "--json", *flags, "--", *arguments]
-    run = subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+    run = subprocess.run(
+        line, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False
+    )
     if run.returncode == 0:
         printed: dict[str, Any] = json.loads(run.stdout)
         return printed

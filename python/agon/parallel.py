@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
@@ -92,15 +93,22 @@ class LandWars:
 CODECS: dict[str, type[Ants | LandWars]] = {"ants": Ants, "land-wars": LandWars}
 
 
-class ParallelGame(ParallelEnv):  # type: ignore[misc]
-    """One match at a time. `parallel_env` makes it."""
+class ParallelGame(ParallelEnv, EzPickle):  # type: ignore[misc]
+    """One match at a time. `parallel_env` makes it, and a pickle of it holds only its settings."""
 
-    def __init__(self, batch: VectorEnv, render_mode: str | None) -> None:
+    def __init__(self, game: str, render_mode: str | None, **settings: Any) -> None:
+        EzPickle.__init__(self, game, render_mode, **settings)
+        batch = VectorEnv(game, 1, autoreset=False, **settings)
         modes = ["ansi", "human", "rgb_array"]
         if render_mode is not None and render_mode not in modes:
             raise Error(f"there is no render mode {render_mode!r}; choose from: {', '.join(modes)}")
-        self.metadata = {"name": f"agon_{batch.game.replace('-', '_')}_v1", "render_modes": modes}
-        self.metadata |= {"render_fps": 10, "is_parallelizable": True}
+        name = f"agon_{batch.game.replace('-', '_')}_v1"
+        self.metadata = {
+            "name": name,
+            "render_modes": modes,
+            "render_fps": 10,
+            "is_parallelizable": True,
+        }
         self.render_mode = render_mode
         self._batch = batch
         self._codec = CODECS[batch.game](batch.reset()[0])
@@ -130,6 +138,8 @@ class ParallelGame(ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        if not self._infos:
+            raise Error("no match has begun; call `reset` first")
         if not self.agents:
             return {}, {}, {}, {}, {}
         if unknown := [agent for agent in actions if agent not in self.possible_agents]:
@@ -176,9 +186,6 @@ class ParallelGame(ParallelEnv):  # type: ignore[misc]
         """The last match that ended."""
         return self._batch.replay()
 
-    def close(self) -> None:
-        self._batch.close()
-
     def _observe(self, inputs: Inputs, rows: Rows) -> ByAgent:
         observations = {}
         for index in np.flatnonzero(rows["active"]):
@@ -209,16 +216,5 @@ def parallel_env(
     """
     if isinstance(size, str) or isinstance(map, list | tuple):
         raise Error("a space has one shape; give one map or (rows, cols), or use VectorEnv")
-    batch = VectorEnv(
-        game,
-        1,
-        None,
-        opponents,
-        seats=seats,
-        size=size,
-        map=map,
-        turns=turns,
-        options=options,
-        autoreset=False,
-    )
-    return ParallelGame(batch, render_mode)
+    settings = {"seats": seats, "size": size, "map": map, "turns": turns, "options": options}
+    return ParallelGame(game, render_mode, opponents=opponents, **settings)

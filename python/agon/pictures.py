@@ -26,7 +26,7 @@ def ants(text: str) -> NDArray[np.uint8]:
     for seat, colour in enumerate(SEATS):
         tiles[ord("a") + seat, 1:-1, 1:-1] = tiles[ord("0") + seat] = colour
         tiles[ord("0") + seat, 1:-1, 1:-1] = GROUND
-    cells = tiles[np.array([list(line.encode()) for line in lines])]
+    cells: NDArray[np.uint8] = tiles[np.array([list(line.encode()) for line in lines])]
     return cells.swapaxes(1, 2).reshape(len(lines) * CELL_PIXELS, -1, 3)
 
 

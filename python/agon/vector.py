@@ -88,13 +88,13 @@ class VectorEnv:
             "class_name": class_,
             "classes": classes,
             "strict": strict,
-            "carry_memory": carry_memory,
             "autoreset": autoreset,
         }
         seed = secrets.randbits(48) if seed is None else _whole("seed", seed, 0, 64)
         threads = None if threads is None else _whole("threads", threads, 1, 10)
         self._batch = _native.Batch(wishes, self.num_envs, seed, threads)
         self._is_tensor = self._batch.outputs()
+        self._dropped = () if carry_memory else ("memory", "ant_memory")
 
     def reset(self, seed: int | None = None) -> tuple[Inputs, Info]:
         """Starts a new match everywhere. Without a seed, each environment goes on to its next."""
@@ -117,6 +117,8 @@ class VectorEnv:
             orders = _actions.orders(actions)
         outputs = {}
         for name, value in given.items():
+            if name in self._dropped:
+                continue
             if name in self._is_tensor:
                 outputs[name] = _actions.batched(value, is_tensor=self._is_tensor[name])
             else:

@@ -4,6 +4,7 @@ use crate::actions::Held;
 use crate::arrays::to_numpy;
 use crate::host::{alone, detached, parse_json, raise, sandbox, unusable};
 use crate::replay::Replay;
+use agon::{MAX_MAP, load_agents};
 use agon_runtime::{Agent, Classes, Sandbox, Terms, files};
 use agon_training::{Actions, Array, Boards, Column, Plan, Result, Seen, Step};
 use pyo3::intern;
@@ -13,15 +14,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-const MAX_MAP: u64 = 8 << 20;
-
 type Inner = agon_training::Batch<'static>;
 
 /// `None` once it is closed.
 #[pyclass(frozen, module = "agon._native")]
 pub struct Batch(Mutex<Option<Inner>>);
 
-/// `_native.pyi` describes it.
+/// `VectorEnv`'s arguments.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Wishes {
@@ -36,7 +35,6 @@ pub struct Wishes {
     class_name: String,
     classes: Option<PathBuf>,
     strict: bool,
-    carry_memory: bool,
     autoreset: bool,
 }
 
@@ -46,12 +44,11 @@ impl Wishes {
         let classes = self.classes.as_deref().map(Classes::read).transpose()?;
         let class = classes.unwrap_or_default().get(&self.class_name)?;
         let trainee = Agent::without_component(sandbox, &self.manifest, class.size.0)?;
-        let mut loaded = BTreeMap::new();
-        for name in self.players.iter().flatten() {
-            if !loaded.contains_key(name) {
-                loaded.insert(name, Arc::new(agon_kit::load(sandbox, name, class.size.0)?));
-            }
-        }
+        let names = Vec::from_iter(self.players.iter().flatten().cloned());
+        let opponents = load_agents(sandbox, &names, class.size.0);
+        let mut opponents = opponents
+            .map_err(|why| why.downcast().unwrap_or_else(agon_runtime::Error::host))?
+            .into_iter();
         let boards = match (&self.maps, self.sides) {
             (Some(maps), _) => Boards::Maps(
                 maps.iter().map(|map| files::read_text(map, MAX_MAP)).collect::<Result<_, _>>()?,
@@ -64,13 +61,16 @@ impl Wishes {
             sandbox,
             game,
             trainee: Arc::new(trainee),
-            players: self.players.iter().map(|name| Some(loaded[name.as_ref()?].clone())).collect(),
+            players: self
+                .players
+                .iter()
+                .map(|name| name.as_ref().and_then(|_| opponents.next()))
+                .collect(),
             boards,
             turns: self.turns,
             options: self.options,
             terms: Terms::of(class),
             strict: self.strict,
-            carries_memory: self.carry_memory,
             restarts: self.autoreset,
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::array::View;
 use crate::layout::{self, Layout};
-use agon_runtime::manifest::Manifest;
+use agon_runtime::manifest::{Manifest, Shape};
 use agon_runtime::{Fault, Label, Prompt, Response, Stage, Value};
 use agon_values::{Dtype, Tensor};
 
@@ -74,19 +74,14 @@ impl Actions<'_> {
         })
     }
 
-    pub(crate) fn response(
-        &self,
-        row: usize,
-        cutter: &Cutter,
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<Response, Fault> {
+    pub(crate) fn response(&self, row: usize, cutter: &Cutter) -> Result<Response, Fault> {
         let output = |(name, given): &(&str, Given)| {
             let value = cutter.output(name, given.row(row)).map_err(|why| {
                 Fault::new(Label::BadOutput, Stage::Agent, format!("output `{name}`: {why}"))
             })?;
             Ok(((*name).to_owned(), value))
         };
-        let outputs = self.outputs.iter().filter(|(name, _)| wanted(name)).map(output);
+        let outputs = self.outputs.iter().map(output);
         let orders = self.orders.as_ref().map(|given| cutter.orders(given.row(row))).transpose();
         Ok(Response {
             outputs: outputs.collect::<Result<_, _>>()?,
@@ -115,13 +110,13 @@ impl Cutter<'_> {
         let lacks_one = axes.len() == view.shape.len() + 1 && axes[0].is_none();
         let padded = [&[1][..usize::from(lacks_one)], view.shape].concat();
         let mut shape = padded.clone();
-        for (index, (length, name)) in shape.iter_mut().zip(axes).enumerate() {
+        for (length, name) in shape.iter_mut().zip(axes) {
             let Some(name) = name else { continue };
-            match self.layout.axes.iter().position(|axis| axis.name == *name) {
+            match self.layout.axis(name) {
                 Some(axis) if *length == self.padding.axes[axis] => {
                     *length = self.layout.axes[axis].length(self.prompt)
                 }
-                None if index == 0 => *length = self.without_padded_ants(*length),
+                None if *name == self.layout.ants => *length = self.without_padded_ants(*length),
                 _ => {}
             }
         }
@@ -170,11 +165,8 @@ impl Cutter<'_> {
         Tensor::new(view.dtype, vec![count, channels], data)
     }
 
-    fn padded(&self, shape: &agon_runtime::manifest::Shape) -> Vec<usize> {
-        let longest = |name: String| {
-            let axis = self.layout.axes.iter().position(|axis| axis.name == name)?;
-            Some(self.padding.axes[axis])
-        };
+    fn padded(&self, shape: &Shape) -> Vec<usize> {
+        let longest = |name: String| Some(self.padding.axes[self.layout.axis(&name)?]);
         let axes = shape.lengths().into_iter().zip(layout::axis_names(shape));
         axes.map(|(fixed, name)| fixed.or_else(|| longest(name?)).unwrap_or(0)).collect()
     }
@@ -187,7 +179,8 @@ impl Cutter<'_> {
         };
         let (dtype, last) = (view.dtype, self.moves.len().wrapping_sub(1));
         if self.moves.is_empty() {
-            return Err("this game's orders are no array of moves; give them as JSON, or give the manifest's outputs".to_owned());
+            let help = "give them as JSON, or give the manifest's outputs";
+            return Err(format!("this game's orders are no array of moves; {help}"));
         } else if view.shape.len() != 1 || dtype.is_float() || dtype == Dtype::Bool {
             let shape = view.shape;
             return Err(format!(

@@ -10,6 +10,8 @@ pub struct Layout {
     /// Each tensor output's name, and the names of its axes.
     pub outputs: Vec<(String, Vec<Option<String>>)>,
     pub axes: Vec<Axis>,
+    /// The outputs' name for the number of ants, in case no input gives it a length.
+    pub ants: String,
 }
 
 /// A name, and the input's axis that gives it its length.
@@ -38,7 +40,14 @@ impl Layout {
             inputs.extend(memories.map(|(name, shape)| (name.to_owned(), Some(shape.clone()))));
         }
         let outputs = tensors.map(|(name, shape)| (name.to_owned(), axis_names(shape))).collect();
-        Layout { inputs, outputs, axes }
+        let rows = manifest.output(ANT_MEMORY).and_then(|output| output.tensor.as_ref());
+        let ants = rows.and_then(|shape| axis_names(shape).into_iter().next()?);
+        Layout { inputs, outputs, axes, ants: ants.unwrap_or_else(|| "N".to_owned()) }
+    }
+
+    /// Its place among [`Layout::axes`].
+    pub fn axis(&self, name: &str) -> Option<usize> {
+        self.axes.iter().position(|axis| axis.name == name)
     }
 }
 

@@ -59,7 +59,7 @@ impl<'a> Lesson<'a> {
             }
         }
         playback.finish()?;
-        let holder = Seat::new(pupil, seat, header.setup.seed, header.limits);
+        let holder = Seat::new(pupil, seat, header.setup.seed, header.terms_of(seat).1);
         Ok(Lesson { sandbox, holder, seat, turns: turns.into_iter(), ids: Vec::new() })
     }
 

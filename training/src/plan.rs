@@ -19,8 +19,6 @@ pub struct Plan<'a> {
     pub terms: Terms,
     /// A fault of the trainer's is an error, and not a fallback.
     pub strict: bool,
-    /// If not, the adapters never see a memory.
-    pub carries_memory: bool,
     /// A match that ends is followed by another.
     pub restarts: bool,
 }

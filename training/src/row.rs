@@ -104,11 +104,7 @@ impl Row {
         };
         let cutter =
             Cutter { layout, padding, moves: plan.game.moves(), prompt, ants: view.ids.len() };
-        let wanted = |name: &str| {
-            plan.trainee.manifest.output(name).is_some()
-                && (plan.carries_memory || !is_memory(name))
-        };
-        let answer = match actions.response(*row, &cutter, wanted) {
+        let answer = match actions.response(*row, &cutter) {
             Err(fault) => Err(fault),
             Ok(response) => {
                 let mut call =

@@ -150,11 +150,12 @@ impl Stacker {
             if let Some(tensor) = tensor {
                 copy_corner((tensor.data(), tensor.shape()), (row, &padded));
             }
+            Ok(())
         };
         if size < WORTH_SHARING {
-            rows.iter_mut().for_each(fill);
+            rows.iter_mut().try_for_each(fill)?;
         } else {
-            self.crew.each(&mut rows, &mut || false, |row, _| Ok(fill(row)))?;
+            self.crew.each(&mut rows, &mut || false, |row, _| fill(row))?;
         }
         Ok(array)
     }

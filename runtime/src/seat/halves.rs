@@ -11,6 +11,8 @@ use agon_games::Observation;
 pub struct Prompt {
     pub inputs: Vec<(String, Value)>,
     pub(super) fuel: u64,
+    /// The turn as the jq engine takes it, which need not be packed twice.
+    pub(super) packed: Vec<u8>,
 }
 
 /// What the trainer gives in its place.
@@ -30,8 +32,10 @@ impl Seat {
         view: &Observation,
         round: u32,
     ) -> Result<Result<Prompt, Fault>> {
-        let call = super::patiently(|| Turn::new(self, sandbox, view, round, 0).first_half())?;
-        Ok(call.answer.map(|answer| Prompt { inputs: call.inputs, fuel: answer.fuel }))
+        let mut packed = Vec::new();
+        let call =
+            super::patiently(|| Turn::new(self, sandbox, view, round, 0).first_half(&mut packed))?;
+        Ok(call.answer.map(|answer| Prompt { inputs: call.inputs, fuel: answer.fuel, packed }))
     }
 
     /// Checks the outputs as a component's are checked, and runs the orders adapter. It changes

@@ -68,7 +68,7 @@ impl Call {
 }
 
 /// One stall of the machine should not cost a strike.
-fn patiently(attempt: impl Fn() -> Result<Call>) -> Result<Call> {
+fn patiently(mut attempt: impl FnMut() -> Result<Call>) -> Result<Call> {
     match attempt()? {
         Call { answer: Err(Fault { label: Label::Timeout, .. }), usage, .. } => {
             let mut again = attempt()?;

@@ -26,6 +26,8 @@ pub struct Turn<'a> {
     budget: Budget,
     stage: Stage,
     recalled: Vec<(&'static str, Cow<'a, Value>)>,
+    /// What the engine starts from. Empty until it is needed.
+    packed: Cow<'a, [u8]>,
     jq: Option<Adapters>,
     bindings: Bindings<'a>,
     ask: Option<Ask>,
@@ -59,6 +61,7 @@ impl<'a> Turn<'a> {
             budget: Budget::start(limits.fuel_on(round) - burnt, limits.deadline_ms, limits.ram),
             stage: Stage::InputAdapter,
             recalled: Vec::new(),
+            packed: Cow::default(),
             jq: None,
             bindings: Bindings::default(),
             ask: None,
@@ -82,15 +85,18 @@ impl<'a> Turn<'a> {
     }
 
     /// As far as the inputs. Its orders are empty.
-    pub fn first_half(self) -> Result<Call> {
+    pub fn first_half(self, packed: &mut Vec<u8>) -> Result<Call> {
         self.run(|turn| {
             turn.recall()?;
-            turn.make_inputs().map(|()| String::new())
+            turn.make_inputs()?;
+            *packed = std::mem::take(turn.packed.to_mut());
+            Ok(String::new())
         })
     }
 
-    pub fn second_half(self, prompt: &Prompt, response: &Response) -> Result<Call> {
+    pub fn second_half(self, prompt: &'a Prompt, response: &Response) -> Result<Call> {
         self.run(|turn| {
+            turn.packed = Cow::Borrowed(&prompt.packed);
             if response.orders.is_none() {
                 turn.recall()?;
             }
@@ -335,8 +341,14 @@ impl<'a> Turn<'a> {
                     .adapters
                     .as_ref()
                     .expect("a manifest with adapters has them compiled");
-                let turn = self.pack_turn().map_err(fault(Label::AdapterError))?;
-                self.jq.insert(self.sandbox.start_adapters(snapshot, &mut self.budget, &turn.0)?)
+                if self.packed.is_empty() {
+                    self.packed = self.pack_turn().map_err(fault(Label::AdapterError))?.0.into();
+                }
+                self.jq.insert(self.sandbox.start_adapters(
+                    snapshot,
+                    &mut self.budget,
+                    &self.packed,
+                )?)
             }
         };
         let value = jq.run(&mut self.budget, program, document, self.memory_cap + PORTS, read);
