@@ -9,12 +9,24 @@ export AGON_ANTS_DATA ?= $(abspath ../shared/ants)
 export AGON_BENCH_DATA ?= $(abspath ../shared/bench)
 endif
 
-.PHONY: test lint bench local-model guests fresh-guests schemas wasm-targets
+# Lays out the Python package in target/python/PROFILE. Maturin would compile everything again.
+package = rm -rf target/python/$(1) && mkdir -p target/python/$(1) && cp -RL python/agon target/python/$(1) && \
+  cp target/$(1)/libagon_python.[ds][yo]* target/python/$(1)/agon/_native.abi3.so
+
+.PHONY: test test-python lint bench local-model guests fresh-guests schemas wasm-targets
 
 test: lint fresh-guests
 	cargo test --locked --workspace
 	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/networks
 	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/starters
+	$(MAKE) test-python
+
+# With --tests, every dependency has the features that `cargo test` built it with.
+test-python: $(VENV)/tools
+	cargo build --locked --workspace --lib --tests
+	$(call package,debug)
+	cd target/python/debug && $(abspath $(VENV))/bin/python -m mypy.stubtest --mypy-config-file $(abspath python/pyproject.toml) agon._native
+	PYTHONPATH=$(abspath target/python/debug) $(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider python/tests
 
 lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	cargo fmt --all --check
@@ -24,14 +36,15 @@ lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	cargo clippy --locked --target wasm32-wasip2 -p agon-runner --features engine -- -D warnings
 	$(VENV)/bin/ruff format --check --no-cache .
 	$(VENV)/bin/ruff check --no-cache .
-	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench
+	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench python/agon python/examples
 	$(NODE)/node_modules/.bin/eslint --config $(NODE)/eslint.config.js .
 	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
 bench: $(VENV)/tools target/rivals
-	cargo build --locked --release -p agon -p agon-bench
-	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals target/release/agon-bench $(ONLY)
+	cargo build --locked --release -p agon -p agon-bench -p agon-python
+	$(call package,release)
+	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals:target/python/release target/release/agon-bench $(ONLY)
 
 # One game of Land Wars with a real model in one seat. It downloads 270 MB, and needs micromamba
 # unless llama-server is on the PATH.
@@ -60,7 +73,7 @@ fresh-guests: wasm-targets
 	fi
 
 schemas:
-	for name in agent classes llms land-wars-observation land-wars-sheet; do \
+	for name in agent classes league llms land-wars-observation land-wars-sheet; do \
 	  cargo run -q -- schema $$name > manifests/$$name.schema.json || exit; \
 	done
 

@@ -51,7 +51,7 @@ impl Summary<'_> {
         }
     }
 
-    pub fn print(&self, out: &mut Output) -> Result<()> {
+    pub(crate) fn print(&self, out: &mut Output) -> Result<()> {
         let Summary { game, seed, turns, end, details, digest, seats, .. } = self;
         let (end, plural) = (end.replace('_', " "), if *turns == 1 { "" } else { "s" });
         let details: String =
