@@ -29,7 +29,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let (terms, maps) = (arguments.limits.terms()?, arguments.maps.read()?);
     let (sandbox, spinner) =
         (Sandbox::new(Settings::default())?, progress::spinner("trying it".to_owned()));
-    let conditions = Conditions { game: None, terms: &terms, maps: &maps };
+    let conditions = Conditions { game: None, terms: &terms, maps: &maps, rounds: None };
     let report = agon_kit::check(&sandbox, &arguments.agent, conditions)?;
     drop(spinner);
     let status = show(&report, out)?;

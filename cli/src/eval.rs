@@ -6,7 +6,7 @@ use crate::{Output, Status, table};
 use agon_games::{Seed, Setup};
 use agon_kit::eval::{Conduct, Duel, Eval, Placing};
 use agon_ratings::{MAX_ELO, Tally, Test, Verdict};
-use agon_runtime::{Match, Problem, Sandbox, Settings, builtins, files, printable};
+use agon_runtime::{Match, Problem, Sandbox, Settings, files, printable};
 use anyhow::Result;
 use clap::value_parser;
 use serde::Serialize;
@@ -93,10 +93,11 @@ pub fn run(mut arguments: Arguments, out: &mut Output) -> Result<Status> {
     let (rules, maps, seed) =
         (game.rules(), arguments.maps.read()?, options::seed_or_fresh(arguments.seed)?);
     if arguments.field.is_empty() && *rules.seats.start() > 2 {
-        let scripted =
-            builtins().iter().filter(|builtin| builtin.game == rules.name && builtin.name != "llm");
-        let names = scripted.map(|builtin| format!("builtin:{}", builtin.name).into());
-        arguments.field = names.cycle().take(rules.seats.start() - 1).collect();
+        arguments.field = options::scripted_builtins(rules.name)
+            .into_iter()
+            .cycle()
+            .take(rules.seats.start() - 1)
+            .collect();
     }
     let sandbox = Sandbox::new(Settings::default())?;
     let loaded = options::load_agents(

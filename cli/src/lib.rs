@@ -8,6 +8,7 @@ mod demo;
 mod eval;
 mod hide;
 mod inspect;
+mod league;
 mod logs;
 mod map;
 mod new;
@@ -22,6 +23,8 @@ mod report;
 mod rerun;
 mod schema;
 mod script;
+mod serve;
+mod submit;
 pub mod summary;
 mod table;
 mod verify;
@@ -86,6 +89,15 @@ enum Command {
     Script(script::Arguments),
     /// Run one turn of an agent and show its inputs, outputs and log
     Call(call::Arguments),
+    /// Make and manage a league in a folder
+    #[command(subcommand)]
+    League(league::Arguments),
+    /// Host a league: take uploads, play its matches and serve the results
+    Serve(serve::Arguments),
+    /// Join a league, and print your token
+    Signup(submit::SignUp),
+    /// Upload an agent to a league, and wait for its verdict
+    Submit(submit::Submit),
     /// Make, check or show an Ants map
     #[command(
         subcommand,
@@ -124,6 +136,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(Status::CheckFailed) => return 1,
         Err(error) => error,
     };
+    let error = match error.downcast() {
+        Ok(agon_league::Error::Refused(_, problem)) => anyhow::Error::new(*problem),
+        Ok(agon_league::Error::Runtime(error)) => error.into(),
+        Err(other) => other,
+    };
     let code = match (error.downcast_ref(), error.downcast_ref::<std::io::Error>()) {
         // As in `agon inspect REPLAY | head`.
         (_, Some(io)) if io.kind() == ErrorKind::BrokenPipe => return 0,
@@ -159,6 +176,10 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Check(arguments) => check::run(arguments, &mut out),
         Command::Eval(arguments) => eval::run(arguments, &mut out),
         Command::Rerun(arguments) => rerun::run(arguments, &mut out),
+        Command::League(arguments) => league::run(arguments, &mut out),
+        Command::Serve(arguments) => serve::run(arguments, &mut out),
+        Command::Signup(arguments) => submit::sign_up(arguments, &mut out),
+        Command::Submit(arguments) => submit::submit(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),
         Command::Schema(arguments) => schema::run(arguments, &mut out),
         Command::Completions { shell } => {

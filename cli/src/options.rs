@@ -56,6 +56,12 @@ pub struct Limits {
     /// CPU time for each turn, in place of the class's
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 63))]
     deadline_ms: Option<u64>,
+    /// Fuel for all of a seat's turns together, as in a league
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 63))]
+    match_fuel: Option<u64>,
+    /// The same for CPU time
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 63))]
+    match_cpu_ms: Option<u64>,
 }
 
 impl Limits {
@@ -64,6 +70,8 @@ impl Limits {
         Ok(Terms {
             fuel: self.fuel,
             deadline_ms: self.deadline_ms,
+            match_fuel: self.match_fuel,
+            match_cpu_ms: self.match_cpu_ms,
             ..Terms::of(classes.get(self.choice.class.as_deref().unwrap_or("open"))?)
         })
     }
@@ -197,4 +205,12 @@ pub fn quoted(argument: impl AsRef<std::ffi::OsStr>) -> String {
 /// A name from a manifest, as part of a file's name that cannot lead out of its folder.
 pub fn file_name(name: &str) -> String {
     name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
+}
+
+/// The built-in agents of a game that need no language model.
+pub fn scripted_builtins(game: &str) -> Vec<PathBuf> {
+    let scripted = agon_runtime::builtins()
+        .iter()
+        .filter(|builtin| builtin.game == game && builtin.name != "llm");
+    scripted.map(|builtin| format!("builtin:{}", builtin.name).into()).collect()
 }

@@ -19,6 +19,16 @@ impl Output {
         writeln!(self)
     }
 
+    /// The value with `--json`, and otherwise what `text` writes.
+    pub fn either(
+        &mut self,
+        value: &impl Serialize,
+        text: impl FnOnce(&mut Output) -> io::Result<()>,
+    ) -> anyhow::Result<crate::Status> {
+        if self.json { self.value(value) } else { text(self) }?;
+        Ok(crate::Status::Done)
+    }
+
     /// One of a series of JSON lines. With `--json` they make one array, which `end_lines` closes.
     pub fn line(&mut self, json: &str) -> io::Result<()> {
         self.lines += 1;

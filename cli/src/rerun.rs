@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
 
     let (only, unit) = (arguments.only.round(&rules), rules.round_name());
     let mut report = Report { same_agent, departure: None, turns: Vec::new() };
-    let (mut shown, mut differing, mut saved) = (0, 0, None);
+    let (mut shown, mut differing, mut saved, mut allowance) = (0, 0, None, 0);
     // Lines on a terminal are their own progress.
     let mut progress = (out.json || only.is_some())
         .then(|| Count::up_to(only.unwrap_or(replay.summary.rounds), unit));
@@ -80,7 +80,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
             report.departure.get_or_insert(Departure { turn: turn.turn, round, difference });
         }
         if only.is_none_or(|only| only == round) {
-            shown += 1;
+            (shown, allowance) = (shown + 1, turn.allowance);
             if out.json { report.turns.push(turn) } else { print(&turn, unit, out)? }
         }
     }
@@ -124,11 +124,11 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
             check::call_line(&arguments.agent, file),
             header.setup.seed
         );
-        let (class, limits) = header.terms_of(seat);
+        let (class, _) = header.terms_of(seat);
         let usual = Classes::default().get(class).ok();
         line.extend(usual.iter().map(|class| format!(" --class {}", class.name)));
-        if usual.is_none_or(|class| class.fuel != limits.fuel) {
-            line += &format!(" --fuel {}", limits.fuel_on(round));
+        if usual.is_none_or(|class| class.fuel != allowance) {
+            line += &format!(" --fuel {allowance}");
         }
         writeln!(out, "the same call, laid open:\n  {line}")?;
     }

@@ -21,6 +21,8 @@ enum Kind {
     Agent,
     /// A file of classes
     Classes,
+    /// A league's league.yaml
+    League,
     /// A file of language models
     Llms,
     /// What a Land Wars seat is shown
@@ -35,6 +37,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let schema = match arguments.file {
         Kind::Agent => generator.into_root_schema_for::<Manifest>(),
         Kind::Classes => generator.into_root_schema_for::<Classes>(),
+        Kind::League => generator.into_root_schema_for::<agon_league::config::Config>(),
         Kind::Llms => generator.into_root_schema_for::<ModelFile>(),
         Kind::LandWarsObservation => generator.into_root_schema_for::<View>(),
         Kind::LandWarsSheet => generator.into_root_schema_for::<Sheet>(),

@@ -75,7 +75,7 @@ fn check(replay: &Replay, game: &dyn Game, arguments: &Arguments) -> Result<()> 
         return Ok(());
     }
     let (sandbox, header) = (Sandbox::new(Settings::default())?, &replay.header);
-    let mut agents = options::load_agents(&sandbox, &arguments.agents, header.limits.size)?;
+    let mut agents = options::load_agents(&sandbox, &arguments.agents, u64::MAX)?;
     // The order of the seats will do too.
     if !agents.iter().map(|agent| agent.entrant()).eq(header.entrants.iter().cloned()) {
         game.rules().seat(&mut agents, header.setup.seed);

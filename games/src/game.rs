@@ -26,7 +26,11 @@ pub trait Game: Send + Sync {
         play.introduce(&Vec::from_iter((0..seats).map(|seat| format!("seat {seat}"))))?;
         play.observe(0, &mut view)?;
         let name = "the opening".to_owned();
-        Ok(Trial { samples: vec![Sample { name, round: 1, views: vec![view] }], setup })
+        Ok(Trial {
+            samples: vec![Sample { name, round: 1, views: vec![view] }],
+            setup,
+            rounds: play.setup().turns.unwrap_or(1),
+        })
     }
 
     /// Checks orders as far as that observation alone allows.
@@ -194,6 +198,8 @@ pub struct Trial {
     /// The cheapest first.
     pub samples: Vec<Sample>,
     pub setup: Setup,
+    /// How long a real match may be.
+    pub rounds: u32,
 }
 
 /// One seat's views of a few turns in a row.

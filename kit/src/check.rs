@@ -2,15 +2,18 @@
 
 use crate::Draft;
 use agon_runtime::admission::{Conditions, Report, admit};
-use agon_runtime::{Class, Package, Problem, Result, Sandbox, Terms};
+use agon_runtime::{Class, Package, Problem, Result, Sandbox, Terms, files};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+/// Far above any class's size. The league has the limit that counts.
+const MAX_UPLOAD: u64 = 1 << 30;
+
 /// What a league with these conditions would say.
 pub fn check(sandbox: &Sandbox, name: &Path, conditions: Conditions) -> Result<Report> {
     // A path that leads nowhere is a slip in the command, not a finding.
-    if !name.to_string_lossy().starts_with("builtin:") {
+    if !is_builtin(name) {
         Package::locate(name)?;
     }
     admit(sandbox, conditions, |max_size, found| {
@@ -72,7 +75,7 @@ pub fn pack(
     let largest = classes.iter().map(|class| class.size.0).max().unwrap_or(0);
     let (draft, mut reports) = (Draft::read(name, largest)?, Vec::<Report>::new());
     for class in classes {
-        let conditions = Conditions { game: None, terms: &Terms::of(class), maps };
+        let conditions = Conditions { game: None, terms: &Terms::of(class), maps, rounds: None };
         let report = admit(sandbox, conditions, |max_size, _| {
             draft.package.check_size(draft.package.code().len() as u64, max_size)?;
             Ok(draft.package.clone())
@@ -89,4 +92,24 @@ pub fn pack(
         Some(problem) => Err(Problem::new(&problem.place, &problem.cause, &problem.fix).into()),
         None => Ok(Packed { draft, reports }),
     }
+}
+
+/// What to upload: a zip as it is, or else the agent packed. If its files cannot be read, the report
+/// that `check` would give under that class takes its place.
+pub fn bundle(name: &Path, class: &str) -> Result<Result<Vec<u8>, Box<Report>>> {
+    if !is_builtin(name) && Package::is_bundle(&Package::locate(name)?) {
+        return Ok(Ok(files::read(name, MAX_UPLOAD)?));
+    }
+    let mut found = Vec::new();
+    match Package::examine(name, MAX_UPLOAD, &mut found).and_then(Draft::of) {
+        Ok(draft) if found.is_empty() => Ok(Ok(draft.package.to_bundle())),
+        read => {
+            let problems = found.iter().chain(read.as_ref().err()).map(Into::into).collect();
+            Ok(Err(Box::new(Report { problems, ..Report::new(class) })))
+        }
+    }
+}
+
+fn is_builtin(name: &Path) -> bool {
+    name.to_string_lossy().starts_with("builtin:")
 }

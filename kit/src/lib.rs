@@ -7,7 +7,7 @@ mod network;
 pub mod rerun;
 pub mod starter;
 
-pub use check::{Packed, check, pack};
+pub use check::{Packed, bundle, check, pack};
 
 use agon_runtime::{Agent, Package, Problem, Result, Sandbox};
 use std::collections::BTreeSet;

@@ -15,6 +15,7 @@ pub struct Turn {
     pub round: u32,
     /// False where the record has a fallback that would not repeat, or a forfeit.
     pub called: bool,
+    pub allowance: u64,
     pub fuel: Option<u64>,
     pub recorded_fuel: Option<u64>,
     /// The bytes of memory that it wrote.
@@ -76,6 +77,7 @@ impl<'a> Rerun<'a> {
         let round = self.playback.referee.round();
         let mut turn =
             Turn { round, turn: self.game.rules().turn_of(round, self.seat), ..Turn::default() };
+        turn.allowance = self.table.allowance(self.seat, round);
         let mut fuel = 0;
         let mut watch = |Called { call, fault, may_repair, .. }: Called| {
             turn.called = true;

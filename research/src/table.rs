@@ -2,6 +2,7 @@
 
 use crate::{By, Record};
 use agon_games::land_wars::AXES;
+use agon_runtime::Sheet;
 use serde_json::{Value, json};
 use std::io;
 
@@ -64,18 +65,8 @@ impl Record {
 
 impl Table {
     pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
-        let cell = |value: &Value| match value {
-            Value::Null => String::new(),
-            // A spreadsheet would run it as a formula.
-            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                format!("'{text}")
-            }
-            Value::String(text) => text.clone(),
-            other => other.to_string(),
-        };
-        let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(&self.columns)?;
-        self.rows.iter().try_for_each(|row| csv.write_record(row.iter().map(cell)))?;
-        csv.flush()
+        let mut sheet = Sheet::new(out, self.columns.iter().copied())?;
+        self.rows.iter().try_for_each(|row| sheet.add(row))?;
+        sheet.finish()
     }
 }

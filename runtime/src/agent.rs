@@ -5,7 +5,7 @@ use crate::manifest::{Input, Manifest, Shape};
 use crate::replay::Entrant;
 use crate::sandbox::{Program, Refusal, Snapshot, Unfit};
 use crate::yaml::Source;
-use crate::{Package, Problem, Result, Sandbox, bundle};
+use crate::{Package, Problem, Result, Sandbox};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -64,7 +64,7 @@ impl Agent {
     pub fn without_component(sandbox: &Sandbox, name: &Path, max_size: u64) -> Result<Agent> {
         strictly(|found| {
             let (mut manifest, source) = match Package::locate(name) {
-                Ok(path) if !bundle::is_named_so(&path) => {
+                Ok(path) if !Package::is_bundle(&path) => {
                     let source = Source::read(&path)?;
                     (Manifest::examine(&source, found)?, source)
                 }

@@ -44,6 +44,12 @@ impl Package {
         write().expect("memory takes any zip")
     }
 
+    /// Whether a file is named as one.
+    pub fn is_bundle(path: &Path) -> bool {
+        let is = |wanted| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
+        is("agon") || is("zip")
+    }
+
     /// Reads a bundle, or a zip of an agent's folder. `name` is for messages. Nothing is unpacked to
     /// disk, and no entry is read past its limit.
     pub fn from_bundle(
@@ -76,11 +82,6 @@ impl Package {
         let code = archive.read(&component, max_size)?;
         Ok(Package::new(source, manifest, code))
     }
-}
-
-pub(crate) fn is_named_so(path: &Path) -> bool {
-    let is = |wanted| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
-    is("agon") || is("zip")
 }
 
 /// The largest file that can hold an agent of this size, with room for the zip's own records.

@@ -113,13 +113,16 @@ impl Classes {
     }
 }
 
+/// A limit for the usual board, as it comes out on one of so many cells.
+pub(crate) fn scale(usual: u64, cells: usize) -> u64 {
+    let scaled =
+        u128::from(usual) * u128::from(USUAL_CELLS.max(cells as u64)) / u128::from(USUAL_CELLS);
+    u64::try_from(scaled).unwrap_or(u64::MAX)
+}
+
 impl Class {
     pub fn limits(&self, cells: usize) -> Limits {
-        let scale = |usual: u64| {
-            let scaled = u128::from(usual) * u128::from(USUAL_CELLS.max(cells as u64))
-                / u128::from(USUAL_CELLS);
-            u64::try_from(scaled).unwrap_or(u64::MAX)
-        };
+        let scale = |usual| scale(usual, cells);
         Limits {
             size: self.size.0,
             fuel: scale(self.fuel),
@@ -127,6 +130,8 @@ impl Class {
             deadline_ms: scale(self.deadline_ms),
             ram: scale(self.ram.0).min(MAX_RAM),
             memory: self.memory,
+            match_fuel: None,
+            match_cpu_ms: None,
         }
     }
 }
@@ -140,9 +145,22 @@ pub struct Limits {
     pub deadline_ms: u64,
     pub ram: u64,
     pub memory: MemoryCap,
+    /// For all of a seat's turns together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub match_fuel: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub match_cpu_ms: Option<u64>,
 }
 
 impl Limits {
+    /// A round's fuel, for a seat that has burnt so much in a match of at most `rounds`. Half of an
+    /// even share of `match_fuel` is held back for each later round, so no seat ever has none.
+    pub fn fuel_after(&self, burnt: u64, round: u32, rounds: u32) -> u64 {
+        let Some(cap) = self.match_fuel else { return self.fuel_on(round) };
+        let held = cap / (2 * u64::from(rounds.max(1))) * u64::from(rounds.saturating_sub(round));
+        self.fuel_on(round).min(cap.saturating_sub(burnt).saturating_sub(held))
+    }
+
     /// Rounds count from 1.
     pub fn fuel_on(&self, round: u32) -> u64 {
         if round == 1 { self.first_turn_fuel } else { self.fuel }

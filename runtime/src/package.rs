@@ -41,7 +41,7 @@ impl Package {
             return builtin(wanted);
         }
         let path = Package::locate(name)?;
-        if bundle::is_named_so(&path) {
+        if Package::is_bundle(&path) {
             return Package::from_bundle(&bundle::read(&path, max_size)?, &path, max_size, found);
         }
         let source = Source::read(&path)?;

@@ -1,6 +1,7 @@
 //! The match loop for seats that are all sandboxed agents.
 
 use crate::llm::{Models, Reply, Talk};
+use crate::purse::Purse;
 use crate::{Agent, Call, Fault, Match, Replay, Result, Sandbox, Seat, Verdict};
 use agon_games::{GameError, Observation};
 use rayon::prelude::*;
@@ -38,12 +39,15 @@ pub struct Table<'a> {
     chairs: Vec<Chair>,
     pace: Pace,
     models: Option<Models<'a>>,
+    /// Not when a record is played again, which a slower machine must be able to do.
+    caps_cpu: bool,
 }
 
 struct Chair {
     seat: Seat,
     view: Observation,
     talk: Talk,
+    purse: Purse,
     /// It is to be called now.
     due: bool,
     /// Its model has yet to reply.
@@ -73,7 +77,8 @@ impl<'a> Table<'a> {
         }
         agents.iter().try_for_each(|agent| agent.check_game(&header.game))?;
         let chair = |(number, agent): (usize, &Arc<Agent>)| Chair {
-            seat: Seat::new(agent.clone(), number, header.setup.seed, header.limits),
+            seat: Seat::new(agent.clone(), number, header.setup.seed, header.terms_of(number).1),
+            purse: Purse::new(header.terms_of(number).1, header.setup.turns.unwrap_or(1)),
             view: Observation::default(),
             talk: Talk::default(),
             due: false,
@@ -86,6 +91,7 @@ impl<'a> Table<'a> {
             chairs: agents.iter().enumerate().map(chair).collect(),
             pace,
             models: None,
+            caps_cpu: false,
         })
     }
 
@@ -98,6 +104,11 @@ impl<'a> Table<'a> {
         &self.chairs[seat].seat
     }
 
+    /// The fuel that a seat has for this round.
+    pub fn allowance(&self, seat: usize, round: u32) -> u64 {
+        self.chairs[seat].purse.allowance(round)
+    }
+
     /// Plays a whole match. `watch` sees every call, each seat's in order.
     pub fn play(
         mut self,
@@ -105,6 +116,7 @@ impl<'a> Table<'a> {
         mut watch: impl FnMut(Called) -> Result<()>,
     ) -> Result<Replay> {
         let _span = tracing::info_span!("match", game = referee.header().game).entered();
+        self.caps_cpu = true;
         while !referee.is_over() {
             self.settle_round(&mut referee, &mut watch)?;
             referee.advance()?;
@@ -166,11 +178,16 @@ impl<'a> Table<'a> {
                 chair.talk.add_to(&mut chair.view.json);
             }
         }
-        let (sandbox, round) = (self.sandbox, referee.round());
+        let (sandbox, round, caps_cpu) = (self.sandbox, referee.round(), self.caps_cpu);
         let think = |chair: &mut Chair| {
-            chair.call = chair
-                .due
-                .then(|| chair.seat.call_after(chair.talk.fuel, sandbox, &chair.view, round))
+            chair.call = chair.due.then(|| match chair.purse.refusal().filter(|_| caps_cpu) {
+                Some(refusal) => Ok(refusal),
+                None => {
+                    let burnt = chair.purse.withheld(round) + chair.talk.fuel;
+                    let call = chair.seat.call_after(burnt, sandbox, &chair.view, round);
+                    call.inspect(|call| chair.purse.cpu += call.usage.cpu)
+                }
+            })
         };
         let slow = self.chairs.iter().filter(|chair| chair.due && chair.fuel >= WORTH_A_THREAD);
         if self.pace == Pace::SideBySide && slow.count() > 1 {
@@ -226,6 +243,7 @@ impl Chair {
             view,
             holder,
         })?;
+        self.purse.pay(self.talk.fuel + call.fuel, round, &verdict);
         self.fuel = call.answer.as_ref().map_or(u64::MAX, |_| call.fuel);
         if let Some(Fault { label, stage, .. }) = fault {
             tracing::debug!(seat, round, %label, %stage, "fault");

@@ -1,6 +1,7 @@
 //! A match as a state machine: it says which seats it waits for, takes their answers in any order,
 //! and advances. It runs no agent, so anything can drive it, at any pace.
 
+use crate::class::scale;
 use crate::error::suggest;
 use crate::llm::Exchange;
 use crate::replay::{Digester, Entrant, Header, Replay, Slot, Standing, Summary};
@@ -14,13 +15,23 @@ pub struct Terms {
     /// Exactly this much for each turn, in place of the class's.
     pub fuel: Option<u64>,
     pub deadline_ms: Option<u64>,
+    /// For all of a seat's turns together. They grow with the board, as the class's limits do.
+    pub match_fuel: Option<u64>,
+    pub match_cpu_ms: Option<u64>,
     /// The fallback that forfeits a seat, in place of the game's.
     pub strikes: Option<u32>,
 }
 
 impl Terms {
     pub fn of(class: Class) -> Terms {
-        Terms { class, fuel: None, deadline_ms: None, strikes: None }
+        Terms {
+            class,
+            fuel: None,
+            deadline_ms: None,
+            match_fuel: None,
+            match_cpu_ms: None,
+            strikes: None,
+        }
     }
 
     pub fn limits(&self, cells: usize) -> Limits {
@@ -29,6 +40,8 @@ impl Terms {
             fuel: self.fuel.unwrap_or(class.fuel),
             first_turn_fuel: self.fuel.unwrap_or(class.first_turn_fuel),
             deadline_ms: self.deadline_ms.unwrap_or(class.deadline_ms),
+            match_fuel: self.match_fuel.map(|usual| scale(usual, cells)),
+            match_cpu_ms: self.match_cpu_ms.map(|usual| scale(usual, cells)),
             ..class
         }
     }
@@ -104,11 +117,20 @@ impl Match {
             metering: Sandbox::metering_id(),
             class: terms.class.name.clone(),
             limits: terms.limits(play.cells()),
+            other_classes: Default::default(),
             strikes: terms.strikes.or(rules.strikes),
             setup: play.setup(),
             entrants,
         };
         Ok(Match::begin(game, play, header))
+    }
+
+    /// Before play, holds one seat to other terms than the match's.
+    pub fn set_terms(&mut self, seat: usize, terms: &Terms) {
+        let own = (terms.class.name.clone(), terms.limits(self.play.cells()));
+        if (own.0.as_str(), own.1) != self.header.terms_of(seat) {
+            self.header.other_classes.insert(seat, own);
+        }
     }
 
     /// The opening position of a recorded match.

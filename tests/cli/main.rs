@@ -5,6 +5,7 @@ mod bundles;
 mod check;
 mod eval;
 mod land_wars;
+mod league;
 mod llm;
 mod matches;
 mod mistakes;

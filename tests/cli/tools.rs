@@ -62,7 +62,7 @@ fn an_unfair_map_fails_its_check_and_is_not_played() {
 
 #[test]
 fn the_committed_schemas_are_current() {
-    for name in ["agent", "classes", "llms", "land-wars-observation", "land-wars-sheet"] {
+    for name in ["agent", "classes", "league", "llms", "land-wars-observation", "land-wars-sheet"] {
         let committed =
             std::fs::read_to_string(project(&format!("manifests/{name}.schema.json"))).unwrap();
         assert!(Desk::new().text(&format!("schema {name}")) == committed, "run: make schemas");

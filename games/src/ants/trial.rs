@@ -35,7 +35,7 @@ pub fn on(boards: Boards) -> Result<Trial, GameError> {
     let is_hard =
         |map: &&Map| [Some(smallest), Some(largest), unscaled, fullest].contains(&Some(map));
     samples.extend(maps.iter().filter(is_hard).map(|map| late_game(map, dice)));
-    Ok(Trial { samples, setup })
+    Ok(Trial { samples, setup, rounds: super::DEFAULT_TURNS })
 }
 
 /// With as many seats as the sides allow.

@@ -14,7 +14,7 @@ pub fn trial() -> Trial {
         sample("a seat with no cells", ROUNDS - 1, |owner| if owner == YOU { 0 } else { owner }),
         sample("a seat with nobody left to attack", ROUNDS - 1, |_| YOU),
     ];
-    Trial { samples, setup: Setup::new(SEATS, Seed::from(0)) }
+    Trial { samples, setup: Setup::new(SEATS, Seed::from(0)), rounds: ROUNDS as u32 }
 }
 
 /// Two rounds from `round` on, after each seat's land has gone to its `heir`.

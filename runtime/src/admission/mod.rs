@@ -9,7 +9,7 @@ pub use report::{Finding, Headroom, Limit, Price, Report};
 
 use crate::error::Topic;
 use crate::{Agent, Error, Package, Problem, Result, Sandbox, Terms};
-use agon_games::{Boards, Game};
+use agon_games::{Boards, Game, Trial};
 use std::sync::Arc;
 use trial::Examiner;
 
@@ -21,6 +21,8 @@ pub struct Conditions<'a> {
     pub terms: &'a Terms,
     /// The texts of the only maps that are played. With none, any board is.
     pub maps: &'a [String],
+    /// The limit on a match's rounds, if it is not the game's own.
+    pub rounds: Option<u32>,
 }
 
 /// `read` is [`Package::examine`] or [`Package::from_bundle`], given the class's size. Whatever is
@@ -46,7 +48,7 @@ pub fn admit(
 
 fn examine(
     sandbox: &Sandbox,
-    Conditions { game, terms, maps }: Conditions,
+    Conditions { game, terms, maps, rounds }: Conditions,
     package: Package,
     found: &mut Vec<Problem>,
     report: &mut Report,
@@ -84,6 +86,7 @@ fn examine(
         ([], _) => game.trial(Boards::Any)?,
         (maps, _) => game.trial(Boards::Maps(maps))?,
     };
+    let trial = Trial { rounds: rounds.unwrap_or(trial.rounds), ..trial };
     let mut keys = keys::Known::of(&trial.samples);
     found.iter_mut().for_each(|problem| keys.reword(problem));
     // After any other problem, a trial would show only what follows from that.

@@ -1,10 +1,10 @@
 //! What admission found.
 
 use crate::Problem;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Report {
     pub admitted: bool,
     /// Null if the manifest could not be read.
@@ -26,7 +26,7 @@ pub struct Report {
     pub turns_stood: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Finding {
     pub code: String,
     /// A place in a file, or a trial position.
@@ -41,9 +41,7 @@ pub struct Finding {
     pub position: Option<(u32, String)>,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Limit {
     /// In bytes, as are `ram` and `memory`.
@@ -55,7 +53,7 @@ pub enum Limit {
     Memory,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Headroom {
     pub limit: Limit,
     pub used: u64,
@@ -63,7 +61,7 @@ pub struct Headroom {
     pub place: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Price {
     pub cells: usize,
     pub bytes: u64,

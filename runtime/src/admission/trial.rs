@@ -17,8 +17,6 @@ use std::sync::Arc;
 const DEADLINE_MARGIN: u32 = 2;
 /// Above this share of its fuel, RAM or memory, an agent is warned.
 const TIGHT: f64 = 0.9;
-/// A memory that grows is warned of if it would pass its cap within a match of this length.
-const USUAL_ROUNDS: usize = 1000;
 
 /// A component that ends with this custom section takes a further input, which makes it do the
 /// most work that it can. Packed networks do, since their fuel depends on where the ants stand.
@@ -81,8 +79,8 @@ impl<'a> Examiner<'a> {
             }
         }
         if self.report.problems.is_empty() {
-            self.play_match(&trial.setup)?;
-            self.review();
+            self.play_match(&trial.setup, trial.rounds)?;
+            self.review(trial.rounds);
         }
         Ok(())
     }
@@ -172,7 +170,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// Against a built-in agent, or where the game has none, against itself.
-    fn play_match(&mut self, setup: &Setup) -> Result<()> {
+    fn play_match(&mut self, setup: &Setup, whole: u32) -> Result<()> {
         let opponent = builtins().iter().find(|builtin| builtin.game == self.game.rules().name);
         let load = |name| Agent::load(self.sandbox, format!("builtin:{name}").as_ref(), u64::MAX);
         let opponent = opponent.map(|builtin| load(builtin.name).map(Arc::new)).transpose()?;
@@ -207,7 +205,8 @@ impl<'a> Examiner<'a> {
         if let [(first, _), .., (last, cap)] = kept[..]
             && kept.len() > 20
             && kept.is_sorted_by(|earlier, later| earlier.0 < later.0)
-            && let rounds @ ..USUAL_ROUNDS = cap * (kept.len() - 1) / (last - first)
+            && let rounds = cap * (kept.len() - 1) / (last - first)
+            && rounds < whole as usize
         {
             let cause = format!(
                 "its memory grew on every turn, and at that rate passes its cap near {unit} {rounds}"
@@ -262,7 +261,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// What shows only over the whole trial.
-    fn review(&mut self) {
+    fn review(&mut self, rounds: u32) {
         let manifest = &self.agent.manifest;
         let outputs = manifest.outputs.iter().flat_map(|outputs| outputs.iter());
         for (name, port) in
@@ -288,6 +287,20 @@ impl<'a> Examiner<'a> {
                     &format!("add an input whose adapter reads `.{name}`"),
                 );
             }
+        }
+        if let Some((cap, fuel)) = self.terms.match_fuel.zip(self.report.worst_case_fuel)
+            && fuel.saturating_mul(rounds.into()) > cap
+        {
+            let cause = format!(
+                "a whole match allows {cap} fuel, which is {} turns like its hardest",
+                cap / fuel
+            );
+            self.warn(
+                "little_headroom",
+                "a long match",
+                &cause,
+                "do less, or watch `$limits.turn_ms`, which falls once the match's fuel runs short",
+            );
         }
         let is_tight = |room: &&super::Headroom| room.share() > TIGHT && room.limit != Limit::Size;
         for room in Vec::from_iter(self.report.headroom.iter().filter(is_tight).cloned()) {

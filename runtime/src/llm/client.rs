@@ -6,11 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 use ureq::http::{HeaderMap, Uri};
-use ureq::tls::{RootCerts, TlsConfig};
 
 const MAX_BODY: u64 = 4 << 20;
 const FIRST_BACK_OFF: f64 = 0.5;
@@ -72,21 +70,12 @@ enum Setback {
 }
 
 impl Endpoint {
-    pub fn new(model: Model, url: Uri, is_local: bool, key: Option<String>) -> Endpoint {
-        #[expect(deprecated, reason = "its successor adds minutes to a first build")]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-        let http = ureq::Agent::config_builder()
-            .tls_config(tls.unversioned_rustls_crypto_provider(crypto).build())
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .user_agent(concat!("agon/", env!("CARGO_PKG_VERSION")));
+    pub fn new(model: Model, url: Uri, key: Option<String>) -> Endpoint {
         Endpoint {
             model,
+            http: crate::http::client(&url),
             url,
             key,
-            http: http.build().into(),
             wants_new_name: AtomicBool::new(false),
         }
     }

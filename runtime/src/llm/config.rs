@@ -113,12 +113,8 @@ impl Model {
                 "write one such as https://api.example.com/v1, with no key in it",
             );
         };
-        let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local = host.eq_ignore_ascii_case("localhost")
-            || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
         let sensible = |seconds: f64| seconds > 0.0 && seconds <= 86_400.0;
-        if self.key_env.is_some() && url.scheme_str() == Some("http") && !is_local && !self.insecure
-        {
+        if self.key_env.is_some() && crate::http::is_exposed(&url) && !self.insecure {
             refuse(
                 "its key would cross the network unencrypted",
                 "use https, or add `insecure: true`",
@@ -138,12 +134,7 @@ impl Model {
                 "remove it; `tokens_per_reply` caps a reply",
             )
         } else {
-            Ok(Endpoint::new(
-                self.clone(),
-                url,
-                is_local,
-                self.key_env.as_deref().map(read_key).transpose()?,
-            ))
+            Ok(Endpoint::new(self.clone(), url, self.key_env.as_deref().map(read_key).transpose()?))
         }
     }
 }

@@ -134,7 +134,8 @@ fn unknown_keys(source: &Source) -> Vec<Problem> {
         .collect()
 }
 
-pub(crate) fn is_name(name: &str) -> bool {
+/// Whether it has 1 to 64 printable characters.
+pub fn is_name(name: &str) -> bool {
     (1..=MAX_NAME).contains(&name.trim().chars().count()) && crate::printable(name) == name
 }
 

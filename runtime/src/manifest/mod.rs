@@ -4,7 +4,7 @@ mod check;
 mod shape;
 
 pub use crate::yaml::Located;
-pub(crate) use check::is_name;
+pub use check::is_name;
 pub use shape::{Bindings, Shape};
 
 use crate::Problem;

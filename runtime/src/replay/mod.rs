@@ -31,6 +31,9 @@ pub struct Header {
     pub metering: String,
     pub class: String,
     pub limits: Limits,
+    /// By seat, for those that play in another class.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub other_classes: BTreeMap<usize, (String, Limits)>,
     pub strikes: Option<u32>,
     pub setup: Setup,
     pub entrants: Vec<Entrant>,
@@ -38,8 +41,10 @@ pub struct Header {
 
 impl Header {
     /// The class that a seat plays in, and its limits.
-    pub fn terms_of(&self, _seat: usize) -> (&str, Limits) {
-        (&self.class, self.limits)
+    pub fn terms_of(&self, seat: usize) -> (&str, Limits) {
+        self.other_classes
+            .get(&seat)
+            .map_or((&self.class, self.limits), |(class, limits)| (class, *limits))
     }
 }
 
@@ -62,7 +67,8 @@ pub struct Summary {
     pub seats: Vec<Standing>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+#[schema(as = SeatResult)]
 pub struct Standing {
     pub rank: usize,
     pub score: i64,
@@ -70,6 +76,7 @@ pub struct Standing {
     pub fuel: u64,
     /// The number of turns that stood.
     pub generated: u32,
+    #[schema(value_type = BTreeMap<String, u32>)]
     pub fallbacks: BTreeMap<Label, u32>,
     pub forfeited: bool,
 }

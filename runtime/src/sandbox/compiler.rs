@@ -164,6 +164,8 @@ fn confine(request: &Request) -> io::Result<()> {
         let Rlimit { maximum, .. } = getrlimit(resource);
         setrlimit(resource, Rlimit { current: Some(cap.min(maximum.unwrap_or(cap))), maximum })?;
     }
+    #[cfg(target_os = "linux")]
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
     // Matches that are under way come first.
     Ok(nice(5).map(drop)?)
 }

@@ -1,0 +1,70 @@
+//! `agon serve`.
+
+use crate::{Output, Status};
+use agon_league::League;
+use agon_league::runner::Runner;
+use agon_runtime::Problem;
+use anyhow::Result;
+use std::io::Write;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tracing_subscriber::prelude::*;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  agon serve spring\n  agon serve spring --listen 127.0.0.1:9000 --behind-proxy"
+)]
+pub struct Arguments {
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Port 0 takes any that is free
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// Matches to play at once; with 0 it plays none [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
+    jobs: Option<u16>,
+    /// Take each caller's address from the end of X-Forwarded-For
+    #[arg(long)]
+    behind_proxy: bool,
+}
+
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
+    let league = Arc::new(League::open(&arguments.folder)?);
+    let runner = Runner::new(league.clone())?;
+    let listener = TcpListener::bind(&arguments.listen).map_err(|why| {
+        Problem::new(
+            &arguments.listen,
+            format!("it cannot be listened on: {why}"),
+            "choose another with --listen, such as 127.0.0.1:9000",
+        )
+    })?;
+    let lines = tracing_subscriber::fmt::layer()
+        .json()
+        .flatten_event(true)
+        .with_span_list(false)
+        .with_current_span(false)
+        .log_internal_errors(false);
+    let ours = tracing_subscriber::filter::Targets::new().with_target("agon", tracing::Level::INFO);
+    // `AGON_TRACE` may have set up its own.
+    _ = tracing_subscriber::registry()
+        .with(lines.with_writer(std::io::stderr))
+        .with(ours)
+        .try_init();
+
+    let url = format!("http://{}", listener.local_addr()?);
+    if out.json {
+        out.value(&serde_json::json!({"url": url}))?;
+    } else {
+        writeln!(out, "serving {} at {url}", *league.config.name)?;
+    }
+    out.flush()?;
+    let jobs = arguments.jobs.map_or_else(rayon::current_num_threads, usize::from);
+    agon_server::serve(
+        league,
+        runner,
+        listener,
+        agon_server::Options { jobs, behind_proxy: arguments.behind_proxy },
+    )?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,138 @@
+//! From `testing` to a verdict, by the function that `agon check` calls.
+
+use crate::runner::MAX_ATTEMPTS;
+use crate::season::Season;
+use crate::store::{Json, Sql};
+use crate::{League, Result, Version, Viewer};
+use agon_runtime::admission::{Conditions, Finding, Report, admit};
+use agon_runtime::{Package, Sandbox};
+use rusqlite::Connection;
+use std::io::Cursor;
+use std::path::Path;
+
+impl League {
+    /// The organizer's own way in: no quotas, no dates, and no wait. It makes the owner if need be.
+    pub fn add(
+        &self,
+        sandbox: &Sandbox,
+        owner: &str,
+        class: Option<&str>,
+        bundle: &[u8],
+    ) -> Result<Version> {
+        self.db.read(|db| self.check_pin(db).and_then(|()| self.require_open(db, false)))?;
+        let class = &self.venue.terms(class)?.class.name;
+        let (report, hash) =
+            (self.examine(sandbox, class, bundle)?, self.files.put(Cursor::new(bundle))?);
+        self.db.write(|db| {
+            self.require_open(db, false)?;
+            let id = self.insert_version(
+                db,
+                self.owner_named(db, owner)?,
+                class,
+                &hash,
+                bundle.len() as u64,
+            )?;
+            decide(db, id, report, u32::MAX)?;
+            self.describe(db, Viewer::LOCAL, id)
+        })
+    }
+
+    /// The upload that has waited longest. Its attempt is counted first, in case it ends the process.
+    pub(crate) fn claim_upload(&self) -> Result<Option<i64>> {
+        let oldest = "SELECT id FROM versions WHERE state = 'testing' ORDER BY id LIMIT 1";
+        let Some((id,)) = self.db.read(|db| db.row(oldest, []))? else { return Ok(None) };
+        self.db
+            .write(|db| db.run("UPDATE versions SET attempts = attempts + 1 WHERE id = ?", [id]))?;
+        Ok(Some(id))
+    }
+
+    /// For one that was not at fault.
+    pub(crate) fn release_upload(&self, id: i64) -> Result<()> {
+        self.db
+            .write(|db| {
+                db.run("UPDATE versions SET attempts = max(attempts - 1, 0) WHERE id = ?", [id])
+            })
+            .map(drop)
+    }
+
+    pub(crate) fn try_upload(&self, sandbox: &Sandbox, id: i64) -> Result<Report> {
+        let sql = "SELECT class, bundle, attempts FROM versions WHERE id = ?";
+        let (class, bundle, attempts): (String, String, u32) =
+            self.db.read(|db| db.row(sql, [id]))?.unwrap_or_default();
+        if attempts > MAX_ATTEMPTS {
+            let cause = format!("the server failed {MAX_ATTEMPTS} times while trying it");
+            let finding = Finding::new(
+                "host_failed",
+                "the server".to_owned(),
+                &cause,
+                "upload it again, and tell the organizer",
+            );
+            return Ok(Report { problems: vec![finding], ..Report::new(&class) });
+        }
+        self.examine(sandbox, &class, &self.files.get(&bundle)?)
+    }
+
+    pub(crate) fn keep_verdict(&self, id: i64, report: Report) -> Result<()> {
+        self.db.write(|db| decide(db, id, report, self.config.quotas.entries))
+    }
+
+    fn examine(&self, sandbox: &Sandbox, class: &str, bundle: &[u8]) -> Result<Report> {
+        let (terms, maps) = (self.venue.terms(Some(class))?, self.venue.maps());
+        let conditions =
+            Conditions { game: Some(self.venue.game), terms, maps: &maps, rounds: self.turns() };
+        Ok(admit(sandbox, conditions, |max_size, found| {
+            let package = Package::from_bundle(bundle, Path::new("bundle"), max_size, found)?;
+            let asks = package.manifest.llm.as_ref();
+            found.extend(asks.map(|name| {
+                package.problem_at(name, "this league grants no language model", "remove `llm`")
+            }));
+            Ok(package)
+        })?)
+    }
+}
+
+/// The old version plays on unless this one passes.
+fn decide(db: &Connection, id: i64, mut report: Report, max_entries: u32) -> Result<()> {
+    let Some((owner,)) =
+        db.row::<(i64,)>("SELECT owner FROM versions WHERE id = ? AND state = 'testing'", [id])?
+    else {
+        return Ok(());
+    };
+    let name = report.name.clone().unwrap_or_default();
+    let others = "SELECT e.name FROM versions v JOIN entries e ON e.id = v.entry WHERE v.owner = ? AND state = 'active' AND e.name != ?";
+    let others = Vec::from_iter(
+        db.rows::<(String,)>(others, (owner, &name))?.into_iter().map(|other| other.0),
+    );
+    if report.admitted && others.len() >= max_entries as usize {
+        let cause = format!(
+            "the limit is {max_entries} active `entries` for each owner, and you have: {}",
+            others.join(", ")
+        );
+        report.problems.push(Finding::new(
+            "quota",
+            "the league".to_owned(),
+            &cause,
+            "give it one of those names to replace that entry, or withdraw one",
+        ));
+        report.admitted = false;
+    }
+    tracing::info!(version = id, owner, admitted = report.admitted, "verdict");
+    db.run("UPDATE versions SET state = 'rejected', report = ? WHERE id = ?", (Json(&report), id))?;
+    if !report.admitted {
+        return Ok(());
+    }
+    db.run(
+        "INSERT INTO entries (owner, name) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        (owner, &name),
+    )?;
+    let entry: i64 =
+        db.value("SELECT id FROM entries WHERE owner = ? AND name = ?", (owner, &name))?;
+    db.run(
+        "UPDATE versions SET state = 'superseded' WHERE entry = ? AND state = 'active' AND id < ?",
+        (entry, id),
+    )?;
+    let sql = "UPDATE versions SET entry = ?1, hash = ?2, number = 1 + (SELECT count(*) FROM versions WHERE entry = ?1),
+               state = iif(EXISTS (SELECT 1 FROM versions WHERE entry = ?1 AND id > ?3), 'superseded', 'active') WHERE id = ?3";
+    db.run(sql, (entry, &report.hash, id))?;
+    Season::touch_roster(db)
+}

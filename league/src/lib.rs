@@ -1,0 +1,99 @@
+//! A league in a folder: its owners, entries, matches and ratings.
+//!
+//! Any number of processes may open one [`League`], and one at a time may [`run`](runner::Runner) it.
+//! The database is the only record. A file is in place before any row names it.
+
+mod admission;
+mod audit;
+mod backup;
+pub mod config;
+mod entries;
+mod error;
+mod export;
+mod finals;
+mod grade;
+mod init;
+mod matches;
+mod owners;
+mod record;
+mod roll;
+pub mod runner;
+mod season;
+mod standings;
+mod status;
+mod store;
+mod venue;
+mod viewer;
+
+pub use audit::Audit;
+pub use backup::restore;
+pub use entries::{Entry, State, Version};
+pub use error::{Error, Refusal, Result};
+pub use export::EXPORTS;
+pub use finals::Estimate;
+pub use grade::Grading;
+pub use init::{Preset, init};
+pub use matches::{Match, MatchFilter, Seat};
+pub use owners::{Grant, Owner, Token};
+pub use season::Phase;
+pub use standings::{Standing, Standings};
+pub use status::{About, Disk, Parked, Status};
+pub use store::Page;
+pub use viewer::Viewer;
+
+use agon_runtime::{Compiler, Sandbox, Settings};
+use config::Config;
+use std::path::{Path, PathBuf};
+use store::{Database, Files};
+use venue::Venue;
+
+const CONFIG_FILE: &str = "league.yaml";
+const STORE: &str = "store";
+
+pub struct League {
+    folder: PathBuf,
+    pub config: Config,
+    venue: Venue,
+    db: Database,
+    files: Files,
+}
+
+impl League {
+    pub fn open(folder: &Path) -> Result<League> {
+        let db = Database::open(folder)?;
+        let (config, source) = Config::read(folder)?;
+        let venue = Venue::load(folder, &config, &source)?;
+        let league =
+            League { folder: folder.to_owned(), config, venue, db, files: Files::of(folder) };
+        league.check_game(&source)?;
+        Ok(league)
+    }
+
+    /// With the league's caps on compiling.
+    pub fn sandbox(&self) -> Result<Sandbox> {
+        let (usual, quotas) = (Settings::default(), &self.config.quotas);
+        let capped = |compiler| Compiler {
+            cpu_seconds: quotas.compile_cpu_s.get(),
+            ram: quotas.compile_ram.0,
+            ..compiler
+        };
+        Ok(Sandbox::new(Settings { compiler: usual.compiler.map(capped), ..usual })?)
+    }
+
+    /// In milliseconds.
+    fn now(&self) -> i64 {
+        jiff::Timestamp::now().as_millisecond()
+    }
+}
+
+/// 256 bits from the operating system.
+fn fresh_seed() -> Result<agon_games::Seed> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).map_err(Error::host)?;
+    Ok(agon_games::Seed(bytes))
+}
+
+/// A time as RFC 3339 text.
+fn show_time(milliseconds: i64) -> String {
+    format!("{:.3}", jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default())
+}
