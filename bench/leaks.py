@@ -1,12 +1,13 @@
 """Calls `step` so many times, with memory, an opponent, refused answers and replays on the way.
 
-Prints the peak resident memory after a fifth of them and after all, and then the same two counts
+Prints the resident KiB after a fifth of them and after all, and then the same two counts
 of Python's own blocks.
 """
 
 import contextlib
 import gc
-import resource
+import os
+import subprocess
 import sys
 
 import agon
@@ -28,8 +29,8 @@ def main(steps: int) -> None:
             assert replay.summary["seats"][0]["generated"] > 0
         if step in (steps // 5, steps):
             gc.collect()
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-            readings.append((peak, sys.getallocatedblocks()))
+            resident = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
+            readings.append((resident, sys.getallocatedblocks()))
     for early, late in zip(*readings, strict=True):
         print(early, late, sep="\n")
 

@@ -60,7 +60,7 @@ pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
 
 pub fn leaks(_: &Arena, report: &mut Report) -> Result<()> {
     let [early, late, blocks, later] = figures(&["bench/leaks.py", "1000000"])?;
-    report.at_most("peak memory, after a million steps to 200,000", late / early, "x", 1.02);
+    report.at_most("resident memory, after a million steps to 200,000", late / early, "x", 1.02);
     report.note(format_args!("{early} and {late} KiB; Python holds {blocks} and {later} blocks"));
     Ok(())
 }

@@ -79,9 +79,11 @@ class LandWars:
         return {"policy": list(map(self._policy, actions))}
 
     def _policy(self, action: Any) -> object:
-        if action not in self.action_space():
+        cells = np.asarray(action)
+        is_whole = cells.shape == (self.CHOICES,) and cells.dtype.kind in "iu"
+        if not (is_whole and 0 <= cells.min() and cells.max() < self.CELLS):
             return ValueError(f"the action must be {self.CHOICES} integers below {self.CELLS}")
-        return np.eye(self.CELLS, dtype=np.float32)[np.asarray(action)]
+        return (cells[:, None] == np.arange(self.CELLS)).astype(np.float32)
 
     def draw(self, board: str | None, state: str) -> str:
         return _native.draw_land_wars(state)

@@ -38,7 +38,7 @@ def test_ctrl_c_while_answers_are_read_plays_nothing(threads):
 
 
 def test_a_step_that_ctrl_c_stops_half_way_is_finished_by_the_next():
-    env = agon.VectorEnv("ants", 100, manifest(DAWDLER), size=SMALL)
+    env = agon.VectorEnv("ants", 100, manifest(DAWDLER), size=SMALL, threads=2)
     _, info = env.reset()
     interrupt(lambda: env.step(stay(info), memory={"memory": [100_000] * 200}))
     inputs, *_, info = env.step(None)
@@ -46,7 +46,7 @@ def test_a_step_that_ctrl_c_stops_half_way_is_finished_by_the_next():
 
 
 def test_other_threads_run_during_a_step_but_cannot_share_the_batch():
-    env = agon.VectorEnv("ants", 20, manifest(DAWDLER), size=SMALL)
+    env = agon.VectorEnv("ants", 20, manifest(DAWDLER), size=SMALL, threads=1)
     env.reset()
     stepping = threading.Thread(target=env.step, args=({"count": [200_000] * 40},))
     stepping.start()

@@ -14,9 +14,8 @@ inputs:
   cells:
     tensor: i16[1, 127, 9] # a flag for each owner and for none, the troops, a known resource
     adapter: |
-      .you as $you
-      | [ ([.board[] | if .owner then (.owner - $you + 6) % 6 else 6 end] | one_hot(7)),
-          [.board[] | [.troops, if .resource then 1 else 0 end]] ]
+      [ ([.board[] | .owner // 6] | one_hot(7) | gather([(range(6) + $obs.you) % 6, 6]; 1)),
+        ([[.board[].troops], [.board[].resource == true]] | stack(1)) ]
       | concat(1)
   clock:
     tensor: i8[1, 2]
@@ -24,20 +23,18 @@ inputs:
   relations:
     tensor: i8[1, 6, 6, 9] # from, to: last round's six assessments, and a flag for each tone
     adapter: |
-      def seat: (. - $obs.you + 6) % 6;
-      [ ( .assessments[]
-          | [(.from | seat), (.target | seat)] as $pair
-          | [.stance, .trust, .threat, .cooperate, .attack, .certainty] as $axes
-          | range(6) | $pair + [., $axes[.]] ),
-        ( .messages[] | select(.round == $obs.round - 1)
-          | [(.from | seat), (.to | seat), {friendly: 6, neutral: 7, hostile: 8}[.tone], 1] ) ]
-      | scatter([6, 6, 9]; .[3])
+      [ ( [.assessments[] | [.from, .target, .stance, .trust, .threat, .cooperate, .attack, .certainty]]
+          | range(2; 8) as $axis | scatter([6, 6]; .[$axis]) ),
+        ( [.messages[-18:][] | select(.round == $obs.round - 1)]
+          | ("friendly", "neutral", "hostile") as $tone
+          | map(select(.tone == $tone) | [.from, .to]) | scatter([6, 6]) ) ]
+      | stack | roll([-$obs.you, -$obs.you]) | permute([1, 2, 0])
   legal:
     tensor: i8[1, 5, 128] # 1 for the cells that each choice may name
     adapter: |
-      def flags: map([.[0] + 6, .[1] + 6]) | scatter([13, 13])
-        | at([$obs.board[].cell | [.[0] + 6, .[1] + 6]]) | pad([0]; [1]; 1);
-      .options
+      ([.board[].cell] | tensor + 6) as $cells
+      | def flags: tensor + 6 | scatter([13, 13]) | at($cells) | pad([0]; [1]; 1);
+        .options
       | ([.attack[].to] | flags) as $targets
       | [(.reinforce | flags), $targets, $targets, $targets, ([.fortify[].to] | flags)]
       | stack
