@@ -97,3 +97,16 @@ pub fn python(arguments: &[&str]) -> Result<Vec<f64>> {
     ensure!(run.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&run.stderr));
     Ok(String::from_utf8(run.stdout)?.lines().filter_map(|line| line.parse().ok()).collect())
 }
+
+/// The wall time of a whole `agon` process.
+pub fn seconds(folder: &Path, line: &str, cache: Option<&Path>) -> Result<f64> {
+    let mut command = agon()?;
+    command
+        .args(line.split(' '))
+        .current_dir(folder)
+        .envs(cache.map(|cache| ("AGON_CACHE", cache)));
+    let start = Instant::now();
+    let output = command.output()?;
+    ensure!(output.status.success(), "agon {line}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(start.elapsed().as_secs_f64())
+}

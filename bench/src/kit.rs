@@ -1,12 +1,11 @@
 //! An author's loop: `agon eval`, and `agon call` after an edit.
 
-use crate::arena::{Arena, agon};
+use crate::arena::{Arena, seconds};
 use crate::report::Report;
 use crate::timing::medians;
 use agon_games::Seed;
 use anyhow::{Result, ensure};
 use std::path::Path;
-use std::time::Instant;
 
 pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
     let folder = tempfile::tempdir()?;
@@ -67,17 +66,4 @@ fn call_after_an_edit(folder: &Path, report: &mut Report) -> Result<()> {
     );
     report.note(format_args!("{:.0} ms and {cold:.1} s of wall time", 1e3 * warm));
     Ok(())
-}
-
-/// The whole process's wall time.
-fn seconds(folder: &Path, line: &str, cache: Option<&Path>) -> Result<f64> {
-    let mut command = agon()?;
-    command
-        .args(line.split(' '))
-        .current_dir(folder)
-        .envs(cache.map(|cache| ("AGON_CACHE", cache)));
-    let start = Instant::now();
-    let output = command.output()?;
-    ensure!(output.status.success(), "agon {line}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(start.elapsed().as_secs_f64())
 }

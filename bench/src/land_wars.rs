@@ -78,7 +78,7 @@ fn slow_models(arena: &Arena, report: &mut Report, slowest_ms: u64) -> Result<()
     );
     let (referee, start) = (referee(arena, &agents, 1)?, Instant::now());
     let table = Table::new(&arena.sandbox, &referee, &agents, Pace::InTurn)?
-        .with_models(Some(Models { grants, journal }));
+        .with_models(Some(Models::new(grants, journal)));
     let seats = table.play(referee, |_| Ok(()))?.summary.seats;
     let round_ms = start.elapsed().as_secs_f64() * 1e3 / ROUNDS as f64;
     ensure!(seats.iter().all(|seat| seat.fallbacks.is_empty()), "a seat fell back: {seats:?}");

@@ -8,11 +8,13 @@ mod kaggle;
 mod kit;
 mod ladder;
 mod land_wars;
+mod league;
 mod native;
 mod networks;
 mod plain_jaq;
 mod report;
 mod scaling;
+mod series;
 mod start_up;
 mod timing;
 mod training;
@@ -36,6 +38,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("kit", kit::measure),
     ("training", training::measure),
     ("leaks", training::leaks),
+    ("league", league::measure),
+    ("series", series::measure),
     ("ladder", ladder::measure),
 ];
 

@@ -51,7 +51,7 @@ pub fn memory(arena: &Arena, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn resident_mib() -> Result<f64> {
+pub fn resident_mib() -> Result<f64> {
     let id = std::process::id().to_string();
     let ps =
         std::process::Command::new("ps").args(["-o", "rss=", "-p", &id]).output().context("ps")?;

@@ -28,6 +28,7 @@ mod submit;
 pub mod summary;
 mod table;
 mod verify;
+mod view;
 
 pub use options::{MAX_MAP, load_agents};
 
@@ -77,6 +78,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Play one seat of a replay again, with its logs, and show where an agent departs from it
     Rerun(rerun::Arguments),
+    /// Watch a replay in the browser through any seat's eyes, or write it as one HTML file
+    View(view::Arguments),
     /// Check a replay against the rules, and against its agents if they are given
     Verify(verify::Arguments),
     /// Print a replay's states, or one seat's observations, as JSON lines
@@ -167,6 +170,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Build(arguments) => build::run(arguments, &mut out),
         Command::Match(arguments) => play::run(arguments, &mut out),
         Command::Verify(arguments) => verify::run(arguments, &mut out),
+        Command::View(arguments) => view::run(arguments, &mut out),
         Command::Inspect(arguments) => inspect::run(arguments, &mut out),
         Command::Report(arguments) => report::run(arguments, &mut out),
         Command::Hide(arguments) => hide::run(arguments, &mut out),

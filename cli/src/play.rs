@@ -106,7 +106,7 @@ impl Arguments {
         let (mut logs, mut faults) = (Logs::open(self.logs.as_deref(), agents.len())?, Vec::new());
         let mut progress =
             Count::up_to(referee.header().setup.turns.unwrap_or_default(), rules.round_name());
-        let models = granted.as_ref().map(|(grants, journal)| Models { grants, journal });
+        let models = granted.as_ref().map(|(grants, journal)| Models::new(grants, journal));
         let table = Table::new(&sandbox, &referee, &agents, Pace::SideBySide)?.with_models(models);
         let mut replay = table.play(referee, |called| {
             progress.reach(called.round);

@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let journal =
         options::journal(std::slice::from_ref(&agent), arguments.logs.as_deref(), &replay)?;
     let grants = &Grants::default();
-    let models = journal.as_ref().map(|journal: &Journal| Models { grants, journal });
+    let models = journal.as_ref().map(|journal: &Journal| Models::new(grants, journal));
     let same_agent = agent.entrant().hash == header.entrants[seat].hash;
     let mut rerun = Rerun::new(&sandbox, game, &replay, (seat, agent), models)?;
 

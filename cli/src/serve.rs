@@ -31,7 +31,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let league = Arc::new(League::open(&arguments.folder)?);
-    let runner = Runner::new(league.clone())?;
+    let runner = Runner::new(
+        league.clone(),
+        arguments.jobs.map_or_else(rayon::current_num_threads, usize::from),
+    )?;
     let listener = TcpListener::bind(&arguments.listen).map_err(|why| {
         Problem::new(
             &arguments.listen,
@@ -59,12 +62,11 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         writeln!(out, "serving {} at {url}", *league.config.name)?;
     }
     out.flush()?;
-    let jobs = arguments.jobs.map_or_else(rayon::current_num_threads, usize::from);
     agon_server::serve(
         league,
         runner,
         listener,
-        agon_server::Options { jobs, behind_proxy: arguments.behind_proxy },
+        agon_server::Options { behind_proxy: arguments.behind_proxy },
     )?;
     Ok(Status::Done)
 }

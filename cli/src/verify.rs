@@ -83,7 +83,7 @@ fn check(replay: &Replay, game: &dyn Game, arguments: &Arguments) -> Result<()> 
     let journal = options::journal(&agents, arguments.logs.as_deref(), replay)?;
     let (playback, grants) = (Playback::new(replay, game)?, &Grants::default());
     let table = Table::new(&sandbox, &playback.referee, &agents, Pace::SideBySide)?;
-    let table = table.with_models(journal.as_ref().map(|journal| Models { grants, journal }));
+    let table = table.with_models(journal.as_ref().map(|journal| Models::new(grants, journal)));
     let mut progress = Count::up_to(replay.summary.rounds, game.rules().round_name());
     Ok(playback.rerun(table, |round| progress.reach(round))?)
 }

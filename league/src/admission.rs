@@ -5,7 +5,7 @@ use crate::season::Season;
 use crate::store::{Json, Sql};
 use crate::{League, Result, Version, Viewer};
 use agon_runtime::admission::{Conditions, Finding, Report, admit};
-use agon_runtime::{Package, Sandbox};
+use agon_runtime::{Package, Sandbox, suggest};
 use rusqlite::Connection;
 use std::io::Cursor;
 use std::path::Path;
@@ -22,7 +22,7 @@ impl League {
         self.db.read(|db| self.check_pin(db).and_then(|()| self.require_open(db, false)))?;
         let class = &self.venue.terms(class)?.class.name;
         let (report, hash) =
-            (self.examine(sandbox, class, bundle)?, self.files.put(Cursor::new(bundle))?);
+            (self.examine(sandbox, class, bundle, true)?, self.files.put(Cursor::new(bundle))?);
         self.db.write(|db| {
             self.require_open(db, false)?;
             let id = self.insert_version(
@@ -32,7 +32,7 @@ impl League {
                 &hash,
                 bundle.len() as u64,
             )?;
-            decide(db, id, report, u32::MAX)?;
+            self.decide(db, id, report, u32::MAX)?;
             self.describe(db, Viewer::LOCAL, id)
         })
     }
@@ -69,70 +69,106 @@ impl League {
             );
             return Ok(Report { problems: vec![finding], ..Report::new(&class) });
         }
-        self.examine(sandbox, &class, &self.files.get(&bundle)?)
+        self.examine(
+            sandbox,
+            &class,
+            &self.files.get(&bundle)?,
+            self.config.series().uploads_may_ask,
+        )
     }
 
     pub(crate) fn keep_verdict(&self, id: i64, report: Report) -> Result<()> {
-        self.db.write(|db| decide(db, id, report, self.config.quotas.entries))
+        self.db.write(|db| self.decide(db, id, report, self.config.quotas.entries))
     }
 
-    fn examine(&self, sandbox: &Sandbox, class: &str, bundle: &[u8]) -> Result<Report> {
+    fn examine(
+        &self,
+        sandbox: &Sandbox,
+        class: &str,
+        bundle: &[u8],
+        may_ask: bool,
+    ) -> Result<Report> {
         let (terms, maps) = (self.venue.terms(Some(class))?, self.venue.maps());
         let conditions =
             Conditions { game: Some(self.venue.game), terms, maps: &maps, rounds: self.turns() };
         Ok(admit(sandbox, conditions, |max_size, found| {
             let package = Package::from_bundle(bundle, Path::new("bundle"), max_size, found)?;
-            let asks = package.manifest.llm.as_ref();
-            found.extend(asks.map(|name| {
-                package.problem_at(name, "this league grants no language model", "remove `llm`")
-            }));
+            let granted = Vec::from_iter(self.config.models().names().filter(|_| may_ask));
+            if let Some(name) =
+                package.manifest.llm.as_ref().filter(|name| !granted.contains(&name.as_str()))
+            {
+                let help = if granted.is_empty() {
+                    "remove `llm`".to_owned()
+                } else {
+                    suggest(name, granted)
+                };
+                found.push(package.problem_at(
+                    name,
+                    "this league does not grant that language model",
+                    help,
+                ));
+            }
             Ok(package)
         })?)
     }
-}
 
-/// The old version plays on unless this one passes.
-fn decide(db: &Connection, id: i64, mut report: Report, max_entries: u32) -> Result<()> {
-    let Some((owner,)) =
-        db.row::<(i64,)>("SELECT owner FROM versions WHERE id = ? AND state = 'testing'", [id])?
-    else {
-        return Ok(());
-    };
-    let name = report.name.clone().unwrap_or_default();
-    let others = "SELECT e.name FROM versions v JOIN entries e ON e.id = v.entry WHERE v.owner = ? AND state = 'active' AND e.name != ?";
-    let others = Vec::from_iter(
-        db.rows::<(String,)>(others, (owner, &name))?.into_iter().map(|other| other.0),
-    );
-    if report.admitted && others.len() >= max_entries as usize {
-        let cause = format!(
-            "the limit is {max_entries} active `entries` for each owner, and you have: {}",
-            others.join(", ")
+    /// The old version plays on unless this one passes.
+    fn decide(&self, db: &Connection, id: i64, mut report: Report, max_entries: u32) -> Result<()> {
+        let Some((owner,)) = db
+            .row::<(i64,)>("SELECT owner FROM versions WHERE id = ? AND state = 'testing'", [id])?
+        else {
+            return Ok(());
+        };
+        let name = report.name.clone().unwrap_or_default();
+        let others = "SELECT e.name FROM versions v JOIN entries e ON e.id = v.entry WHERE v.owner = ? AND state = 'active' AND e.name != ?";
+        let others = Vec::from_iter(
+            db.rows::<(String,)>(others, (owner, &name))?.into_iter().map(|other| other.0),
         );
-        report.problems.push(Finding::new(
-            "quota",
-            "the league".to_owned(),
-            &cause,
-            "give it one of those names to replace that entry, or withdraw one",
-        ));
-        report.admitted = false;
-    }
-    tracing::info!(version = id, owner, admitted = report.admitted, "verdict");
-    db.run("UPDATE versions SET state = 'rejected', report = ? WHERE id = ?", (Json(&report), id))?;
-    if !report.admitted {
-        return Ok(());
-    }
-    db.run(
-        "INSERT INTO entries (owner, name) VALUES (?, ?) ON CONFLICT DO NOTHING",
-        (owner, &name),
-    )?;
-    let entry: i64 =
-        db.value("SELECT id FROM entries WHERE owner = ? AND name = ?", (owner, &name))?;
-    db.run(
+        if report.admitted && others.len() >= max_entries as usize {
+            let cause = format!(
+                "the limit is {max_entries} active `entries` for each owner, and you have: {}",
+                others.join(", ")
+            );
+            report.problems.push(Finding::new(
+                "quota",
+                "the league".to_owned(),
+                &cause,
+                "give it one of those names to replace that entry, or withdraw one",
+            ));
+            report.admitted = false;
+        }
+        if report.admitted && self.is_series() && self.is_name_taken(db, &name, owner, &report)? {
+            let cause =
+                format!("`{name}` is another's name, and a series knows its models by their names");
+            report.problems.push(Finding::new(
+                "name_taken",
+                "the league".to_owned(),
+                &cause,
+                "choose another `name`",
+            ));
+            report.admitted = false;
+        }
+        tracing::info!(version = id, owner, admitted = report.admitted, "verdict");
+        db.run(
+            "UPDATE versions SET state = 'rejected', report = ? WHERE id = ?",
+            (Json(&report), id),
+        )?;
+        if !report.admitted {
+            return Ok(());
+        }
+        db.run(
+            "INSERT INTO entries (owner, name) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            (owner, &name),
+        )?;
+        let entry: i64 =
+            db.value("SELECT id FROM entries WHERE owner = ? AND name = ?", (owner, &name))?;
+        db.run(
         "UPDATE versions SET state = 'superseded' WHERE entry = ? AND state = 'active' AND id < ?",
         (entry, id),
     )?;
-    let sql = "UPDATE versions SET entry = ?1, hash = ?2, number = 1 + (SELECT count(*) FROM versions WHERE entry = ?1),
+        let sql = "UPDATE versions SET entry = ?1, hash = ?2, number = 1 + (SELECT count(*) FROM versions WHERE entry = ?1),
                state = iif(EXISTS (SELECT 1 FROM versions WHERE entry = ?1 AND id > ?3), 'superseded', 'active') WHERE id = ?3";
-    db.run(sql, (entry, &report.hash, id))?;
-    Season::touch_roster(db)
+        db.run(sql, (entry, &report.hash, id))?;
+        Season::touch_roster(db)
+    }
 }

@@ -90,6 +90,7 @@ impl League {
                     season.matches, audit.matches
                 ));
             }
+            self.audit_series(db, &mut |fault| audit.fail(fault))?;
             check_entries(db, &season, records, &mut audit)?;
             Ok(Audit { passed: audit.fault_count == 0, ..audit })
         })
@@ -129,7 +130,9 @@ impl League {
         } else if seats().enumerate().any(|(number, seat)| header.terms_of(number).0 != seat.class)
         {
             "a seat played in another class than its own"
-        } else if BTreeSet::from_iter(seats().map(|seat| &seat.owner)).len() != listed.seats.len() {
+        } else if !self.is_series()
+            && BTreeSet::from_iter(seats().map(|seat| &seat.owner)).len() != listed.seats.len()
+        {
             "one owner had two seats"
         } else {
             return Ok(());

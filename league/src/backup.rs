@@ -38,14 +38,8 @@ pub fn restore(backup: &Path, to: &Path) -> Result<i64> {
     })
 }
 
-/// `begin` puts the settings and the database in a draft. Then every file that the database names is
-/// checked and copied. The folder appears only once it is whole.
-fn copy(
-    from: &Path,
-    to: &Path,
-    database: &str,
-    begin: impl FnOnce(&Path) -> Result<()>,
-) -> Result<i64> {
+/// Makes a folder that appears only once `fill` has made it whole.
+pub(crate) fn new_folder<T>(to: &Path, fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
     if to.read_dir().map_or(to.exists(), |mut within| within.next().is_some()) {
         return Err(Refusal::Conflict.of(
             to.display(),
@@ -55,24 +49,40 @@ fn copy(
     }
     let parent = std::path::absolute(to)?.with_file_name("");
     fs::create_dir_all(&parent)?;
-    let draft = Database::private_folder(&parent)?;
-    let store = draft.path().join(STORE);
-    fs::create_dir(&store)?;
-    begin(draft.path())?;
-    let (theirs, ours) = (Files::of(from), Files::of(draft.path()));
-    let matches = League::open(draft.path())?.db.read(|db| {
-        let mut named = db.prepare("SELECT DISTINCT bundle FROM versions UNION ALL SELECT DISTINCT map FROM queue WHERE map IS NOT NULL UNION ALL SELECT replay FROM matches")?;
-        for hash in named.query_map([], |row| row.get::<_, String>(0))? {
-            let hash = hash?;
-            write(&ours.path(&hash), &theirs.get(&hash)?)?;
-        }
-        db.value("SELECT matches FROM season", [])
-    })?;
-    fs::rename(store.join(DATABASE), store.join(database))?;
-    #[cfg(unix)]
-    rustix::fs::sync();
-    fs::rename(draft.path(), to)?;
-    Ok(matches)
+    let private = Database::private_folder(&parent)?;
+    let draft = private.path().join("whole");
+    fs::create_dir(&draft)?;
+    let filled = fill(&draft)?;
+    fs::rename(draft, to)?;
+    Ok(filled)
+}
+
+/// `begin` puts the settings and the database in a draft. Then every file that the database names is
+/// checked and copied.
+fn copy(
+    from: &Path,
+    to: &Path,
+    database: &str,
+    begin: impl FnOnce(&Path) -> Result<()>,
+) -> Result<i64> {
+    const NAMED: &str = "SELECT DISTINCT bundle FROM versions UNION ALL SELECT DISTINCT map FROM queue WHERE map IS NOT NULL
+                         UNION ALL SELECT replay FROM matches";
+    new_folder(to, |draft| {
+        let (store, theirs, ours) = (draft.join(STORE), Files::of(from), Files::of(draft));
+        fs::rename(Database::private_folder(draft)?.keep(), &store)?;
+        begin(draft)?;
+        let matches = League::open(draft)?.db.read(|db| {
+            for hash in db.prepare(NAMED)?.query_map([], |row| row.get::<_, String>(0))? {
+                let hash = hash?;
+                write(&ours.path(&hash), &theirs.get(&hash)?)?;
+            }
+            db.value("SELECT matches FROM season", [])
+        })?;
+        fs::rename(store.join(DATABASE), store.join(database))?;
+        #[cfg(unix)]
+        rustix::fs::sync();
+        Ok(matches)
+    })
 }
 
 fn copy_settings(from: &Path, to: &Path) -> Result<()> {

@@ -1,6 +1,10 @@
 //! `league.yaml`. The comments on its fields are what editors show, through the JSON Schema.
 
 use crate::CONFIG_FILE;
+use crate::series::Settings;
+use agon_games::Game;
+use agon_games::land_wars::LandWars;
+use agon_runtime::llm::ModelFile;
 use agon_runtime::manifest::{Located, is_name};
 use agon_runtime::yaml::Source;
 use agon_runtime::{Problem, Size};
@@ -10,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::num::{NonZeroU32, NonZeroU64};
 use std::path::Path;
+use std::sync::LazyLock;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,7 +37,7 @@ pub struct Config {
     pub maps: Vec<Located<String>>,
     /// The numbers of seats on the boards that seeds make.
     pub seats: Option<Located<Vec<usize>>>,
-    /// An IANA name, such as Europe/Paris. Omitted: UTC.
+    /// An IANA name, such as Europe/Paris. Omitted: UTC, or for Land Wars Australia/Perth.
     time_zone: Option<Located<String>>,
     /// When uploads start, such as `2030-03-01` or `2030-03-01 09:00`.
     opens: Option<Located<String>>,
@@ -54,6 +59,10 @@ pub struct Config {
     /// How long the agents' logs are kept.
     #[serde(default = "fortnight")]
     pub log_days: u32,
+    /// For Land Wars: the language models, by the names that they play under.
+    models: Option<Located<Option<ModelFile>>>,
+    /// For Land Wars.
+    series: Option<Located<Settings>>,
     #[serde(skip)]
     pub dates: Dates,
 }
@@ -139,8 +148,43 @@ impl Default for Quotas {
 }
 
 impl Config {
+    pub(crate) fn is_series(&self) -> bool {
+        self.game.eq_ignore_ascii_case(LandWars.rules().name)
+    }
+
+    pub(crate) fn models(&self) -> &ModelFile {
+        static NONE: LazyLock<ModelFile> = LazyLock::new(ModelFile::default);
+        self.models.as_ref().and_then(|models| models.value.as_ref()).unwrap_or(&NONE)
+    }
+
+    pub(crate) fn series(&self) -> &Settings {
+        static USUAL: LazyLock<Settings> = LazyLock::new(Settings::default);
+        self.series.as_deref().unwrap_or(&USUAL)
+    }
+
+    fn check_series(&self) -> Result<(), (Located<()>, &'static str, &'static str)> {
+        let models = self.models.as_ref().map(|models| models.beside(()));
+        match models.or(self.series.as_ref().map(|series| series.beside(()))) {
+            Some(place) if !self.is_series() => {
+                Err((place, "only a league of Land Wars has a series or models", "remove this"))
+            }
+            Some(place) if !self.models().names().all(is_name) => {
+                Err((place, "a model's name is not usable", "use 1 to 64 printable characters"))
+            }
+            _ => self.series().check(),
+        }
+    }
+
     pub(crate) fn read(folder: &Path) -> Result<(Config, Source), Problem> {
         let source = Source::read(&folder.join(CONFIG_FILE))?;
+        // Someone will paste a key beside a model, so such a file's lines are never shown.
+        let read = Config::parse(&source).map_err(|problem| {
+            if source.text.contains("models:") { problem.without_excerpt() } else { problem }
+        });
+        Ok((read?, source))
+    }
+
+    fn parse(source: &Source) -> Result<Config, Problem> {
         let mut config: Config = source.parse()?;
         if *config.agon != 1 {
             let cause = format!("this Agon reads league format 1, not {}", *config.agon);
@@ -158,7 +202,8 @@ impl Config {
                 source.problem_at(name, format!("there is no time zone `{:.64}`", **name), help)
             })
         };
-        config.dates.zone = config.time_zone.as_ref().map(zone).transpose()?;
+        let usual = config.is_series().then(|| config.game.beside("Australia/Perth".to_owned()));
+        config.dates.zone = config.time_zone.as_ref().or(usual.as_ref()).map(zone).transpose()?;
         let time = |text: &Option<Located<String>>, edge| {
             let read = |text: &Located<String>| {
                 config
@@ -177,7 +222,10 @@ impl Config {
             ));
         }
         (config.dates.opens, config.dates.closes) = (opens, closes);
-        Ok((config, source))
+        config
+            .check_series()
+            .map_err(|(place, cause, help)| source.problem_at(&place, cause, help))?;
+        Ok(config)
     }
 }
 

@@ -159,6 +159,7 @@ impl League {
             } else if !viewer.organizer {
                 self.require_open(db, true)?;
             }
+            self.require_off_the_roster(db, id)?;
             db.run("UPDATE versions SET state = 'withdrawn', withdrawn = coalesce(withdrawn, ?) WHERE id = ?", (self.now(), id))?;
             Season::touch_roster(db)?;
             self.describe(db, viewer, id)

@@ -34,7 +34,7 @@ impl League {
         self.db.read(|db| {
             let active = Active::all(db)?;
             let matches: Vec<Vec<i64>> = match Season::read(db)?.phase {
-                Phase::Open => self.draw_final(&active)?.into_iter().flat_map(|(_, seats)| vec![seats.clone(); seats.len()]).collect(),
+                Phase::Open if !self.is_series() => self.draw_final(&active)?.into_iter().flat_map(|(_, seats)| vec![seats.clone(); seats.len()]).collect(),
                 _ => db.rows("SELECT versions FROM queue WHERE NOT parked", [])?.into_iter().map(|(Json(seats),)| seats).collect(),
             };
             let sql = "SELECT version, seconds / games FROM costs JOIN versions v ON v.id = version WHERE state = 'active'";
@@ -54,6 +54,10 @@ impl League {
     pub(crate) fn begin_final(&self, db: &Connection) -> Result<()> {
         if Season::read(db)?.phase != Phase::Open {
             return Ok(());
+        }
+        if self.is_series() {
+            // It has no final. A game that is under way is played to its end.
+            return end_final(db);
         }
         self.require_verdicts(db, i64::MAX)?;
         self.check_pin(db).and_then(|()| self.pin(db))?;

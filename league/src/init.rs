@@ -9,6 +9,8 @@ use std::path::Path;
 
 pub(crate) const EXAMPLE: &str = include_str!("../../manifests/league.yaml");
 
+const SERIES: &str = include_str!("../../manifests/series.yaml");
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Preset {
     #[default]
@@ -58,10 +60,12 @@ pub fn init(folder: &Path, game: &dyn Game, preset: Preset) -> Result<League> {
         changes.extend(game.start(&short).ok().map(|_| ("# turns: 1000", "turns: 300".to_owned())));
     }
     if !file.exists() {
+        let example =
+            if SERIES.contains(&format!("game: {}\n", rules.name)) { SERIES } else { EXAMPLE };
         let text = changes
             .iter()
             .rev()
-            .fold(EXAMPLE.to_owned(), |text, (old, new)| text.replacen(old, new, 1));
+            .fold(example.to_owned(), |text, (old, new)| text.replacen(old, new, 1));
         files::write(&file, text.as_bytes())?;
     }
     Database::create(folder, |db| {

@@ -19,6 +19,7 @@ mod record;
 mod roll;
 pub mod runner;
 mod season;
+mod series;
 mod standings;
 mod status;
 mod store;
@@ -36,11 +37,13 @@ pub use init::{Preset, init};
 pub use matches::{Match, MatchFilter, Seat};
 pub use owners::{Grant, Owner, Token};
 pub use season::Phase;
+pub use series::{History, Model, Series, SeriesGame, Substitution, Text};
 pub use standings::{Standing, Standings};
 pub use status::{About, Disk, Parked, Status};
 pub use store::Page;
 pub use viewer::Viewer;
 
+use agon_runtime::yaml::Source;
 use agon_runtime::{Compiler, Sandbox, Settings};
 use config::Config;
 use std::path::{Path, PathBuf};
@@ -53,6 +56,9 @@ const STORE: &str = "store";
 pub struct League {
     folder: PathBuf,
     pub config: Config,
+    source: Source,
+    /// A file that holds the time, in place of the system's clock.
+    clock: Option<PathBuf>,
     venue: Venue,
     db: Database,
     files: Files,
@@ -63,9 +69,26 @@ impl League {
         let db = Database::open(folder)?;
         let (config, source) = Config::read(folder)?;
         let venue = Venue::load(folder, &config, &source)?;
-        let league =
-            League { folder: folder.to_owned(), config, venue, db, files: Files::of(folder) };
-        league.check_game(&source)?;
+        let clock =
+            std::env::var_os("AGON_CLOCK").filter(|file| !file.is_empty()).map(PathBuf::from);
+        if let Some(file) = clock.as_ref().filter(|file| simulated(file).is_none()) {
+            let help = "write a time such as 2030-03-01T06:00Z in it, or unset AGON_CLOCK";
+            return Err(Refusal::Invalid.of(
+                file.display(),
+                "this simulated clock shows no time",
+                help,
+            ));
+        }
+        let league = League {
+            folder: folder.to_owned(),
+            config,
+            source,
+            clock,
+            venue,
+            db,
+            files: Files::of(folder),
+        };
+        league.check_game()?;
         Ok(league)
     }
 
@@ -82,8 +105,22 @@ impl League {
 
     /// In milliseconds.
     fn now(&self) -> i64 {
-        jiff::Timestamp::now().as_millisecond()
+        // A simulated clock that is being set shows the distant past, when nothing is due.
+        self.clock
+            .as_ref()
+            .map_or(jiff::Timestamp::now().as_millisecond(), |file| simulated(file).unwrap_or(0))
     }
+}
+
+fn simulated(clock: &Path) -> Option<i64> {
+    Some(
+        std::fs::read_to_string(clock)
+            .ok()?
+            .trim()
+            .parse::<jiff::Timestamp>()
+            .ok()?
+            .as_millisecond(),
+    )
 }
 
 /// 256 bits from the operating system.

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 pub struct Match {
     /// Counting from 1, in the order in which they were rated.
     pub id: i64,
-    /// `ladder` or `final`.
+    /// `ladder` or `final`. In a series, `series` or `provisional`.
     pub stage: String,
     pub played: String,
     /// Null for a board that the seed made.

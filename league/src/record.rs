@@ -53,12 +53,12 @@ pub fn is_near(a: Skill, b: Skill) -> bool {
     (a.mean - b.mean).abs() < 1e-6 && (a.uncertainty - b.uncertainty).abs() < 1e-6
 }
 
-/// Each seat's record afterwards. Only the ladder's matches change it.
+/// Each seat's record afterwards. A final's matches and provisional games do not change it.
 pub fn rate_match(stage: &str, parts: Vec<Part>) -> Vec<Record> {
     let mut records = Vec::from_iter(
         parts.iter().map(|part| part.record.clone().for_version(part.version, part.class)),
     );
-    if stage != "ladder" {
+    if !["ladder", "series"].contains(&stage) {
         return records;
     }
     let all = Vec::from_iter(0..parts.len());

@@ -3,7 +3,6 @@
 use crate::store::{Json, Sql, Word};
 use crate::{League, Refusal, Result, show_time};
 use agon_runtime::replay::Header;
-use agon_runtime::yaml::Source;
 use agon_runtime::{Limits, Sandbox};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -61,11 +60,12 @@ impl Pin {
 }
 
 impl League {
-    pub(crate) fn check_game(&self, source: &Source) -> Result<()> {
+    pub(crate) fn check_game(&self) -> Result<()> {
         let game: String = self.db.read(|db| db.value("SELECT game FROM season", []))?;
         if game != self.venue.game.rules().name {
             let help = format!("write `game: {game}`; another game needs a new league");
-            return Err(source
+            return Err(self
+                .source
                 .problem_at(&self.config.game, format!("this league plays {game}"), help)
                 .into());
         }

@@ -45,6 +45,10 @@ pub struct Status {
     /// Versions that are not paired, since three of their matches are parked.
     pub benched: Vec<i64>,
     pub disk: Disk,
+    /// What a series needs its organizer for.
+    pub alerts: Vec<String>,
+    /// What its language models have used.
+    pub tokens: u64,
 }
 
 /// A match that failed three times.
@@ -124,6 +128,8 @@ impl League {
                     .map(|(job, Json(versions), failure)| Parked { job, versions, failure })
                     .collect(),
                 benched: queue::benched(db)?,
+                alerts: self.series_alerts(db)?,
+                tokens: db.value("SELECT tokens FROM season", [])?,
                 disk: Disk { database, replays, bundles, total: database + replays + bundles },
             })
         })

@@ -6,13 +6,12 @@ use crate::replay::Entrant;
 use crate::sandbox::{Program, Refusal, Snapshot, Unfit};
 use crate::yaml::Source;
 use crate::{Package, Problem, Result, Sandbox};
-use sha2::{Digest, Sha256};
 use std::path::Path;
 
 /// A manifest and its component, compiled. Any number of seats and threads can share one.
 pub struct Agent {
     pub manifest: Manifest,
-    /// Covers the component and what the manifest means, not its comments, layout or paths.
+    /// See [`Package::agent_hash`].
     pub hash: [u8; 32],
     pub(crate) source: Source,
     /// `None` where a trainer takes its place.
@@ -46,6 +45,7 @@ impl Agent {
                 .into());
         }
         package.check_size(package.code.len() as u64, max_size)?;
+        let hash = package.agent_hash();
         let Package { manifest, source, code: wasm, hash: wasm_hash } = package;
         let adapters = compile_adapters(sandbox, &manifest, &source, found)?;
         let program = sandbox.admit(wasm, wasm_hash).map_err(|refusal| match refusal {
@@ -54,8 +54,6 @@ impl Agent {
                 source.problem_at(manifest.file(), cause, help).about(topic).into()
             }
         })?;
-        let meaning = serde_json::to_vec(&manifest).expect("a manifest is plain data");
-        let hash = Sha256::new().chain_update(wasm_hash).chain_update(meaning).finalize().into();
         Ok(Agent { manifest, hash, source, program: Some(program), adapters })
     }
 

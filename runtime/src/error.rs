@@ -98,7 +98,7 @@ impl Problem {
     }
 
     /// Names the line, but does not show it.
-    pub(crate) fn without_excerpt(self) -> Problem {
+    pub fn without_excerpt(self) -> Problem {
         Problem { file: self.place(), excerpt: None, ..self }
     }
 }

@@ -97,6 +97,12 @@ impl Package {
         Package::new(self.source, self.manifest, code)
     }
 
+    /// Covers the component and what the manifest means, not its comments, layout or paths.
+    pub fn agent_hash(&self) -> [u8; 32] {
+        let meaning = serde_json::to_vec(&self.manifest).expect("a manifest is plain data");
+        Sha256::new().chain_update(self.hash).chain_update(meaning).finalize().into()
+    }
+
     /// What counts against a class: the component and the manifest.
     pub fn size(&self) -> u64 {
         (self.code.len() + self.source.text.len()) as u64

@@ -1,10 +1,13 @@
 //! The match loop for seats that are all sandboxed agents.
 
-use crate::llm::{Models, Reply, Talk};
+use crate::llm::{Models, Reply, Spent, Talk};
 use crate::purse::Purse;
-use crate::{Agent, Call, Fault, Match, Replay, Result, Sandbox, Seat, Verdict};
+use crate::seat::Keepsake;
+use crate::{Agent, Call, Error, Fault, Label, Match, Replay, Result, Sandbox, Seat, Verdict};
 use agon_games::{GameError, Observation};
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::sync::{Arc, mpsc};
 
 /// About 100 µs of work. Below it, waking another thread costs more than it saves.
@@ -104,6 +107,27 @@ impl<'a> Table<'a> {
         &self.chairs[seat].seat
     }
 
+    /// Between rounds, all that the seats have and the match has not, with the driver's own `notes`.
+    /// It holds their memories, so it is private.
+    pub fn put_aside(&self, notes: &impl Serialize) -> Vec<u8> {
+        let chairs = self
+            .chairs
+            .iter()
+            .map(|chair| (chair.seat.keepsake(), chair.talk.spent, chair.purse.burnt));
+        postcard::to_stdvec(&(Vec::from_iter(chairs), notes)).expect("it is plain data")
+    }
+
+    /// Goes on from there, and returns the notes.
+    pub fn take_up<T: DeserializeOwned>(&mut self, bytes: &[u8]) -> Result<T> {
+        let (chairs, notes): (Vec<(Keepsake, Spent, u64)>, T) =
+            postcard::from_bytes(bytes).map_err(Error::host)?;
+        for (chair, (keepsake, spent, burnt)) in self.chairs.iter_mut().zip(chairs) {
+            chair.seat.take_up(keepsake).map_err(Error::host)?;
+            (chair.talk.spent, chair.purse.burnt) = (spent, burnt);
+        }
+        Ok(notes)
+    }
+
     /// The fuel that a seat has for this round.
     pub fn allowance(&self, seat: usize, round: u32) -> u64 {
         self.chairs[seat].purse.allowance(round)
@@ -134,7 +158,8 @@ impl<'a> Table<'a> {
                 if !self.call_those_due(referee)? {
                     let (seat, call, reply): (usize, Call, Result<Reply>) =
                         replies.recv().expect("a sender is kept");
-                    self.chairs[seat].hear(seat, call, &reply?, referee, watch)?;
+                    let is_late = self.models.is_some_and(|models| models.is_too_late());
+                    self.chairs[seat].hear(seat, call, &reply?, is_late, referee, watch)?;
                 }
                 for (seat, chair) in self.chairs.iter_mut().enumerate() {
                     let Some(mut call) = chair.call.take().transpose()? else { continue };
@@ -206,13 +231,15 @@ impl Chair {
         seat: usize,
         mut call: Call,
         reply: &Reply,
+        is_late: bool,
         referee: &mut Match,
         watch: Watch,
     ) -> Result<()> {
         self.listening = false;
         referee.note(seat, reply.exchange.clone())?;
         if let Err(outage) = self.talk.hear(call.ask.as_ref().expect("it asked"), reply) {
-            call.answer = Err(outage);
+            call.answer =
+                Err(if is_late { Fault { label: Label::Missing, ..outage } } else { outage });
             return self.conclude(seat, call, referee, watch);
         }
         self.talk.fuel += call.fuel;

@@ -8,7 +8,7 @@ pub struct Purse {
     /// The most that the match may last.
     rounds: u32,
     /// In earlier rounds, and in this one's rejected answers.
-    burnt: u64,
+    pub burnt: u64,
     pending: u64,
     pub cpu: Duration,
 }

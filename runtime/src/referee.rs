@@ -312,6 +312,16 @@ impl Match {
         Ok(())
     }
 
+    /// The rounds that are over, with an empty summary. [`Playback::resume`](crate::replay::Playback::resume)
+    /// goes on from it.
+    pub fn so_far(&self) -> Replay {
+        Replay {
+            header: self.header.clone(),
+            summary: Summary::default(),
+            record: self.record.clone(),
+        }
+    }
+
     /// The finished match, or `None` while it is not over.
     pub fn into_replay(self) -> Option<Replay> {
         let outcome = self.end?;

@@ -6,10 +6,13 @@ mod client;
 mod failure;
 mod gate;
 mod listen;
+mod local;
 mod metrics;
+mod site;
 
 pub use client::Client;
 pub use listen::on_signal;
+pub use local::view;
 
 use agon_league::runner::{Goal, Runner};
 use agon_league::{Error, League, Result};
@@ -22,8 +25,6 @@ use tokio::sync::watch;
 const BLOCKING_THREADS: usize = 16;
 
 pub struct Options {
-    /// Threads that play matches.
-    pub jobs: usize,
     /// Whether to believe the last address in `X-Forwarded-For`.
     pub behind_proxy: bool,
 }
@@ -81,7 +82,7 @@ pub fn serve(
     let listening =
         runtime.spawn(listen::listen(listener, api::router(app), stopping, !options.behind_proxy));
 
-    let played = runner.play(Goal::Serve, options.jobs, |_| ());
+    let played = runner.play(Goal::Serve, |_| ());
     tracing::info!("stopping");
     stop.send_replace(true);
     runtime.block_on(listening).map_err(Error::host)??;

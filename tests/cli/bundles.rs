@@ -6,7 +6,9 @@ use zip::write::SimpleFileOptions;
 
 const MANIFEST: &str = "agon: 1\nname: bot\ngame: ants\ncomponent: bot.wasm\n";
 
-fn zip(desk: &Desk, files: &[(&str, &[u8])]) {
+type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+fn zip(desk: &Desk, files: Files) {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
@@ -25,7 +27,7 @@ fn every_usual_layout_packs_to_the_same_bundle() {
         "\u{feff}{}",
         MANIFEST.replace("bot.wasm", ".\\out\\bot.wasm").replace('\n', "\r\n")
     );
-    let layouts: [&[(&str, &[u8])]; 5] = [
+    let layouts: [Files; 5] = [
         &[("./agent.yaml", yaml), ("./bot.wasm", wasm), ("notes.txt", b"hello")],
         &[
             ("my bot/", b""),
@@ -55,7 +57,7 @@ fn zips_that_are_refused() {
     let desk = Desk::new();
     let (yaml, zeros) = (("agent.yaml", MANIFEST.as_bytes()), &vec![0; 300 << 10][..]);
     let climbing = MANIFEST.replace("bot.wasm", "../bot.wasm");
-    let refusals: [(&[(&str, &[u8])], &str, &str); 9] = [
+    let refusals: [(Files, &str, &str); 9] = [
         (&[yaml, ("../bot.wasm", b"")], "bundle", "`../bot.wasm` leaves the bundle"),
         (&[yaml, ("a\\..\\..\\b", b"")], "bundle", "leaves the bundle"),
         (&[yaml, ("/etc/b", b"")], "bundle", "leaves the bundle"),

@@ -3,6 +3,7 @@
 pub mod people;
 mod play;
 mod records;
+mod series;
 
 use crate::{Output, Status, options, submit};
 use agon_league::{League, Preset, Viewer};
@@ -78,11 +79,17 @@ pub enum Arguments {
     Retry(Folder),
     /// Show the table
     Standings(records::Standings),
+    /// Show a Land Wars series: its games, oldest first, and what followed each
+    Series(Folder),
+    /// Replace a model on a series' roster, on the record
+    Substitute(series::Substitute),
+    /// Hide a strategy or a message in a series
+    Hide(series::Hide),
     /// Show the queues, the parked matches and the disk's use
     Status(Folder),
     /// Verify every replay, and work out all ratings again
     Audit(Folder),
-    /// Print a table as CSV
+    /// Print a table as CSV, or write a series' data set
     Export(records::Export),
     /// Copy a league to a new folder, while it plays
     Backup(records::Backup),
@@ -94,16 +101,15 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     match arguments {
         Arguments::Init { folder, game, preset } => {
             let preset = if preset == "classroom" { Preset::Classroom } else { Preset::Contest };
-            let about = agon_league::init(&folder.path, agon_games::find(&game)?, preset)?
-                .about(Viewer::LOCAL)?;
-            let folder = options::quoted(&folder.path);
+            let league = agon_league::init(&folder.path, agon_games::find(&game)?, preset)?;
+            let (about, folder) = (league.about(Viewer::LOCAL)?, options::quoted(&folder.path));
             out.either(&about, |out| {
-                writeln!(
-                    out,
-                    "{folder} holds a league of {}. Look through its league.yaml, and then:",
-                    about.game
-                )?;
-                writeln!(out, "  agon league token {folder} --owner NAME\n  agon serve {folder}")
+                write!(out, "{folder} holds a league of {}. ", about.game)?;
+                match league.is_series() {
+                    true => writeln!(out, "List your models in its league.yaml, and then:")?,
+                    false => writeln!(out, "Look through its league.yaml, and then:\n  agon league token {folder} --owner NAME")?,
+                }
+                writeln!(out, "  agon serve {folder}")
             })
         }
         Arguments::Add { folder, agent, owner, class } => {
@@ -132,6 +138,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         Arguments::Close(arguments) => arguments.run(out),
         Arguments::Grade(arguments) => arguments.run(out),
         Arguments::Standings(arguments) => arguments.run(out),
+        Arguments::Series(folder) => series::show(&folder.open()?, out),
+        Arguments::Substitute(arguments) => arguments.run(out),
+        Arguments::Hide(arguments) => arguments.run(out),
         Arguments::Status(folder) => records::status(&folder.open()?, out),
         Arguments::Audit(folder) => records::audit(&folder.open()?, out),
         Arguments::Export(arguments) => arguments.run(out),

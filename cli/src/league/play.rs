@@ -26,7 +26,7 @@ pub struct Run {
 impl Run {
     pub fn run(self, out: &mut Output) -> Result<Status> {
         let league = Arc::new(self.folder.open()?);
-        let runner = Runner::new(league.clone())?;
+        let runner = Runner::new(league.clone(), rayon::current_num_threads())?;
         runner.admit_waiting()?;
         play(runner, Goal::Matches(self.matches.into()), self.matches)?;
         records::show_standings(&league, None, out)
@@ -38,7 +38,7 @@ fn play(runner: Runner, goal: Goal, total: u32) -> Result<()> {
     let (runner, mut progress) = (Arc::new(runner), Count::up_to(total, "match"));
     let halted = runner.clone();
     agon_server::on_signal(move || halted.halt.raise())?;
-    runner.play(goal, rayon::current_num_threads(), |matches| progress.reach(matches as u32))?;
+    runner.play(goal, |matches| progress.reach(matches as u32))?;
     ensure!(
         !runner.halt.is_raised(),
         "it was interrupted; what was played is on record, and the same command goes on"
@@ -58,7 +58,14 @@ pub struct Close {
 impl Close {
     pub fn run(self, out: &mut Output) -> Result<Status> {
         let league = Arc::new(self.folder.open()?);
-        let runner = match (!self.estimate).then(|| Runner::new(league.clone())) {
+        if league.is_series() {
+            ensure!(!self.estimate, "a series has no final to estimate");
+            league.close(Viewer::LOCAL)?;
+            return super::series::show(&league, out);
+        }
+        let runner = match (!self.estimate)
+            .then(|| Runner::new(league.clone(), rayon::current_num_threads()))
+        {
             None | Some(Err(Error::Refused(Refusal::Busy, _))) => None,
             Some(runner) => Some(runner?),
         };

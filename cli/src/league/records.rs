@@ -67,6 +67,10 @@ pub fn status(league: &League, out: &mut Output) -> Result<Status> {
         writeln!(out, "uploads waiting: {testing}\nmatches: {matches} on record, {queued} queued, {} parked", status.parked.len())?;
         let [total, database, replays, bundles] = [disk.total, disk.database, disk.replays, disk.bundles].map(HumanBytes);
         writeln!(out, "disk: {total}, of which {database} database and logs, {replays} replays, {bundles} bundles")?;
+        if league.is_series() {
+            writeln!(out, "tokens used: {}", status.tokens)?;
+        }
+        status.alerts.iter().try_for_each(|alert| writeln!(out, "ALERT: {}", printable(alert)))?;
         for Parked { job, versions, failure } in &status.parked {
             writeln!(out, "parked: job {job}, of versions {versions:?}: {}", printable(failure))?;
         }
@@ -96,9 +100,12 @@ pub fn audit(league: &League, out: &mut Output) -> Result<Status> {
 pub struct Export {
     #[command(flatten)]
     folder: Folder,
-    /// `matches` has a row for each seat
-    #[arg(long, default_value = "matches", value_parser = EXPORTS)]
-    table: String,
+    /// `matches` has a row for each seat [default: matches; for a series, its data set]
+    #[arg(long, value_parser = EXPORTS)]
+    table: Option<String>,
+    /// A new folder for a series' data set [default: DIR-data]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "table")]
+    out: Option<PathBuf>,
     /// Name the owners even where the league uses pseudonyms
     #[arg(long)]
     real_names: bool,
@@ -106,8 +113,25 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, out: &mut Output) -> Result<Status> {
-        self.folder.open()?.export(&self.table, self.real_names, out)??;
-        Ok(Status::Done)
+        let league = self.folder.open()?;
+        if self.table.is_some() || self.out.is_none() && !league.is_series() {
+            league.export(self.table.as_deref().unwrap_or("matches"), self.real_names, out)??;
+            return Ok(Status::Done);
+        }
+        let beside = self.folder.path.canonicalize()?.into_os_string();
+        let to = self
+            .out
+            .unwrap_or_else(|| std::ffi::OsString::from_iter([beside, "-data".into()]).into());
+        let spinner = progress::spinner("verifying and writing".to_owned());
+        let games = league.export_series(&to)?;
+        drop(spinner);
+        out.either(&json!({"games": games, "folder": to}), |out| {
+            writeln!(
+                out,
+                "{} holds {games} games; start with its codebook.md",
+                options::quoted(&to)
+            )
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The runner's bookkeeping: one transaction records what has ended and hands out what is next.
 
-use super::job::{Job, Played};
+use super::job::Job;
+use super::ledger::Played;
 use super::queue::{self, StoredBoard};
 use super::{Goal, MAX_ATTEMPTS};
 use crate::season::Season;
@@ -61,8 +62,10 @@ impl<'a> Desk<'a> {
     ) -> Result<Vec<(i64, Result<Job>)>> {
         for (id, result) in ended {
             if let Some(pairing) = self.out.remove(id).flatten() {
-                self.field
-                    .settle(&pairing, result.as_ref().ok().map(|(played, _)| &played.seconds[..]));
+                self.field.settle(
+                    &pairing,
+                    result.as_ref().ok().map(|(played, _)| &played.ledger.seconds[..]),
+                );
             }
         }
         let mut jobs = Vec::new();

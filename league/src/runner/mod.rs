@@ -3,16 +3,21 @@
 
 mod desk;
 mod job;
+mod ledger;
 pub(crate) mod queue;
+mod series;
 mod stable;
 
+pub(crate) use ledger::Ledger;
 pub(crate) use stable::Stable;
 
 use crate::{Error, League, Phase, Refusal, Result, STORE};
 use agon_runtime::Sandbox;
 use agon_runtime::batch::Halt;
+use agon_runtime::llm::Grants;
 use desk::{Desk, Ended};
-use job::{Job, Played};
+use job::Job;
+use ledger::Played;
 use std::fs::{File, TryLockError};
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -38,6 +43,10 @@ pub enum Goal {
 pub struct Runner {
     league: Arc<League>,
     sandbox: Sandbox,
+    /// A series' models.
+    grants: Grants,
+    /// Threads for matches. With none, it only admits uploads.
+    threads: usize,
     pub halt: Halt,
     /// The upload that is being tried.
     admitting: Mutex<Option<i64>>,
@@ -46,7 +55,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(league: Arc<League>) -> Result<Runner> {
+    pub fn new(league: Arc<League>, threads: usize) -> Result<Runner> {
         let lock = File::create(league.folder.join(STORE).join("runner.lock"))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => {
@@ -57,8 +66,14 @@ impl Runner {
         })?;
         league.db.read(|db| league.check_pin(db))?;
         league.files.sweep()?;
+        let sandbox = league.sandbox()?;
+        let plays_series = league.is_series() && threads > 0;
+        let grants =
+            if plays_series { league.prepare_series(&sandbox)? } else { Grants::default() };
         Ok(Runner {
-            sandbox: league.sandbox()?,
+            sandbox,
+            grants,
+            threads,
             league,
             halt: Halt::default(),
             admitting: Mutex::default(),
@@ -106,8 +121,18 @@ impl Runner {
         Ok(true)
     }
 
-    /// Plays on so many threads. `progress` is told how many matches are on record.
-    pub fn play(&self, goal: Goal, threads: usize, mut progress: impl FnMut(i64)) -> Result<()> {
+    /// `progress` is told how many matches are on record.
+    pub fn play(self: &Arc<Self>, goal: Goal, mut progress: impl FnMut(i64)) -> Result<()> {
+        let played = match self.league.is_series() && self.threads > 0 {
+            true => self.play_series(goal, &mut progress),
+            false => self.play_ladder(goal, &mut progress),
+        };
+        let upload = self.admitting.lock().unwrap_or_else(PoisonError::into_inner).take();
+        played.and(upload.map_or(Ok(()), |id| self.league.release_upload(id)))
+    }
+
+    fn play_ladder(&self, goal: Goal, progress: &mut dyn FnMut(i64)) -> Result<()> {
+        let threads = self.threads;
         let (league, stable) = (&*self.league, Stable::new(&self.sandbox, &self.league.files));
         // Each thread has its next job at hand while the last is written.
         let mut desk = Desk::new(league, goal, 2 * threads)?;
@@ -126,14 +151,11 @@ impl Runner {
                     }
                 });
             }
-            let played = self.keep_books(&mut desk, goal, hand_out, &results, &mut progress);
+            let played = self.keep_books(&mut desk, goal, hand_out, &results, progress);
             off.raise();
             played
         });
-        let upload = self.admitting.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let released =
-            league.db.write(|db| desk.out.keys().try_for_each(|&id| queue::release(db, id)));
-        played.and(released).and(upload.map_or(Ok(()), |id| league.release_upload(id)))
+        played.and(league.db.write(|db| desk.out.keys().try_for_each(|&id| queue::release(db, id))))
     }
 
     fn keep_books(

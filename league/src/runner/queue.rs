@@ -1,7 +1,8 @@
 //! Matches from due to recorded. Which are under way only the runner knows, so a killed process
 //! leaves nothing to clean up.
 
-use super::job::{Job, Played};
+use super::job::Job;
+use super::ledger::Played;
 use crate::record::{Part, Record, rate_match};
 use crate::season::{Pin, Season};
 use crate::store::{Json, Sql, Word};
@@ -167,11 +168,11 @@ impl League {
             )?;
             db.run("UPDATE entries SET record = ? WHERE id = ?", (Json(record), entry))?;
             let sql = "INSERT INTO costs VALUES (?, 1, ?) ON CONFLICT DO UPDATE SET games = games + 1, seconds = seconds + excluded.seconds";
-            db.run(sql, (version, played.seconds[seat]))?;
-            if !played.logs[seat].is_empty() && self.config.log_days > 0 {
+            db.run(sql, (version, played.ledger.seconds[seat]))?;
+            if !played.ledger.logs[seat].is_empty() && self.config.log_days > 0 {
                 db.run(
                     "INSERT INTO logs VALUES (?, ?, ?, ?)",
-                    (id, seat, now, &played.logs[seat]),
+                    (id, seat, now, &played.ledger.logs[seat]),
                 )?;
             }
             skills.push((entry, skill));
@@ -181,7 +182,7 @@ impl League {
     }
 
     /// A few at a time, so that no upload waits for it.
-    pub(super) fn expire_logs(&self, db: &Connection) -> Result<()> {
+    pub(crate) fn expire_logs(&self, db: &Connection) -> Result<()> {
         let before = self.now() - i64::from(self.config.log_days) * 86_400_000;
         db.run(
             "DELETE FROM logs WHERE rowid IN (SELECT rowid FROM logs WHERE played < ? LIMIT 200)",

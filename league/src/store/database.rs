@@ -9,7 +9,10 @@ use std::time::Duration;
 pub const DATABASE: &str = "league.db";
 
 /// A database's `user_version` is how many of these it has had. A released one never changes.
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/001-ladder.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/001-ladder.sql"),
+    include_str!("../../migrations/002-series.sql"),
+];
 /// For another process's write to end.
 const PATIENCE: Duration = Duration::from_secs(30);
 

@@ -46,10 +46,10 @@ impl Files {
             fs::create_dir_all(&folder)?;
             [&self.root, &self.root.with_file_name("")]
                 .into_iter()
-                .try_for_each(|parent| sync(parent))?;
+                .try_for_each(|parent| sync_folder(parent))?;
         }
         draft.persist(path).map_err(io::Error::from)?;
-        sync(&folder)?;
+        sync_folder(&folder)?;
         Ok(hash)
     }
 
@@ -81,6 +81,6 @@ impl Files {
 }
 
 /// Windows cannot open a folder, and does not need to.
-fn sync(folder: &Path) -> io::Result<()> {
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }

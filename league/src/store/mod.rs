@@ -5,5 +5,5 @@ mod files;
 mod sql;
 
 pub use database::{DATABASE, Database};
-pub use files::Files;
+pub use files::{Files, sync_folder};
 pub use sql::{Json, Page, Sql, Word};

@@ -72,7 +72,7 @@ impl Ask {
     }
 }
 
-pub(super) fn estimate(text: &str) -> u64 {
+fn estimate(text: &str) -> u64 {
     4 + text.len() as u64 / 3
 }
 
@@ -121,4 +121,15 @@ pub(crate) struct Reply {
     pub exchange: Exchange,
     /// The model's text, or why there is none.
     pub content: Result<String, String>,
+}
+
+impl Reply {
+    /// The tokens that it took: by the endpoint's count, or else by a guess.
+    pub(super) fn cost(&self, ask: &Ask) -> u64 {
+        let counted =
+            self.exchange.tokens.map(|tokens| tokens.prompt.saturating_add(tokens.completion));
+        self.content
+            .as_ref()
+            .map_or(0, |content| counted.unwrap_or_else(|| ask.estimate() + estimate(content)))
+    }
 }

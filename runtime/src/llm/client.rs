@@ -81,11 +81,12 @@ impl Endpoint {
     }
 
     /// `room` is the tokens that are left for the reply.
-    pub fn consult(&self, ask: &Ask, room: u64) -> Reply {
+    pub fn consult(&self, ask: &Ask, room: u64, until: Option<Instant>) -> Reply {
         let model = &self.model;
         let max_tokens =
             room.min(model.tokens_per_reply).min(ask.max_tokens.map_or(u64::MAX, Into::into));
         let deadline = Instant::now() + Duration::from_secs_f64(model.deadline_s);
+        let deadline = until.map_or(deadline, |until| until.min(deadline));
         let (mut schema, mut attempts) =
             (ask.response_format.as_deref().filter(|_| model.structured), 0);
         loop {

@@ -1,5 +1,6 @@
 //! The organizer's file of language models. The comments on its fields are what editors show.
 
+use super::Grants;
 use super::client::Endpoint;
 use crate::Problem;
 use crate::error::suggest;
@@ -7,11 +8,10 @@ use crate::yaml::{Located, Source};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::Path;
 use ureq::http::Uri;
 
 /// Language models, by the names that manifests use.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[schemars(title = "Agon language models")]
 pub struct ModelFile(IndexMap<String, Located<Model>>);
 
@@ -70,33 +70,39 @@ fn yes() -> bool {
 const RESERVED: [&str; 7] =
     ["model", "messages", "stream", "n", "max_tokens", "max_completion_tokens", "response_format"];
 
-/// The models with these names, their keys read.
-pub(super) fn grant<'a>(
-    path: &Path,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Result<IndexMap<String, Endpoint>, Problem> {
-    let source = Source::read(path)?;
-    let read = || {
-        let ModelFile(models) = source.parse()?;
+impl ModelFile {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The endpoint's own id for a model.
+    pub fn id(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|model| model.model.as_str())
+    }
+
+    /// The models with these names, their keys read. `source` is the file that they are in.
+    pub fn grant<'a>(
+        &self,
+        source: &Source,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Grants, Problem> {
         let open = |name: &str| {
-            let known = models.keys().map(String::as_str);
             let lacking = || {
                 Problem::new(
                     &source.name,
                     format!("it has no model `{name}`"),
-                    suggest(name, known),
+                    suggest(name, self.names()),
                 )
             };
-            let model = models.get(name).ok_or_else(lacking)?;
+            let model = self.0.get(name).ok_or_else(lacking)?;
+            // Someone will paste a key into this file, so its lines are never shown.
             let endpoint = model.open().map_err(|(cause, help)| {
-                source.problem_at(model, format!("`{name}`: {cause}"), help)
+                source.problem_at(model, format!("`{name}`: {cause}"), help).without_excerpt()
             })?;
             Ok((name.to_owned(), endpoint))
         };
-        names.into_iter().map(open).collect::<Result<_, _>>()
-    };
-    // Someone will paste a key into this file, so its lines are never shown.
-    read().map_err(Problem::without_excerpt)
+        names.into_iter().map(open).collect::<Result<_, _>>().map(Grants)
+    }
 }
 
 impl Model {

@@ -10,9 +10,12 @@ use sha2::{Digest, Sha256};
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 const MAX_BYTES: u64 = 1 << 30;
+/// Of one reply. An endpoint can claim any count, and sums must not overflow.
+const MAX_COST: u64 = 1 << 40;
 
 /// Which exchange of a game this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,6 +39,8 @@ pub struct Journal {
     /// What was there on opening, by place and prompt.
     earlier: std::collections::HashMap<(Place, String), Reply>,
     last_paid_round: u32,
+    /// What all its replies took.
+    tokens: AtomicU64,
     /// Locked while the game runs. `None` for a finished game's.
     file: Option<Mutex<File>>,
 }
@@ -94,14 +99,24 @@ impl Journal {
         };
         let mut json = serde_json::Deserializer::from_slice(bytes);
         let seed = Seed::deserialize(&mut json).map_err(damaged)?;
-        let entries: Vec<Entry<serde::de::IgnoredAny>> =
+        let entries: Vec<Entry<Ask>> =
             json.into_iter().collect::<Result<_, _>>().map_err(damaged)?;
         let paid = entries.iter().filter(|entry| entry.reply.content.is_ok());
         let last_paid_round = paid.map(|entry| entry.place.round).max().unwrap_or(0);
+        let tokens = entries
+            .iter()
+            .map(|entry| entry.reply.cost(&entry.ask).min(MAX_COST))
+            .sum::<u64>()
+            .into();
         let keyed =
             |Entry { place, reply, .. }| ((place, reply.exchange.prompt_sha256.clone()), reply);
         let earlier = entries.into_iter().map(keyed).collect();
-        Ok(Journal { path, seed, earlier, last_paid_round, file: file.map(Mutex::new) })
+        Ok(Journal { path, seed, earlier, last_paid_round, tokens, file: file.map(Mutex::new) })
+    }
+
+    /// Those of an earlier run too.
+    pub fn tokens(&self) -> u64 {
+        self.tokens.load(Relaxed)
     }
 
     /// How many replies an earlier run paid for.
@@ -116,6 +131,7 @@ impl Journal {
     }
 
     pub(super) fn keep(&self, place: Place, ask: &Ask, reply: &Reply) -> Result<(), Problem> {
+        self.tokens.fetch_add(reply.cost(ask).min(MAX_COST), Relaxed);
         let Some(file) = &self.file else { return Ok(()) };
         let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
         let written = file.write_all(&line(&Entry { place, ask, reply: reply.clone() }));

@@ -14,11 +14,13 @@ pub use journal::Journal;
 pub(crate) use journal::Place;
 pub(crate) use talk::Talk;
 
+use crate::yaml::Source;
 use crate::{Agent, Error, Problem, Result};
 use client::Endpoint;
 use indexmap::IndexMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 /// The models that an organizer has granted. By default there are none.
 #[derive(Default)]
@@ -27,7 +29,16 @@ pub struct Grants(IndexMap<String, Endpoint>);
 impl Grants {
     /// Grants these agents the models that they name, from the organizer's file.
     pub fn read(path: &Path, agents: &[Arc<Agent>]) -> Result<Grants, Problem> {
-        config::grant(path, agents.iter().filter_map(|agent| agent.llm())).map(Grants)
+        let source = Source::read(path)?;
+        let file: ModelFile = source.parse().map_err(Problem::without_excerpt)?;
+        file.grant(&source, agents.iter().filter_map(|agent| agent.llm()))
+    }
+
+    /// The most tokens that a model's seat may use in a turn, and in a game.
+    pub fn caps(&self, name: &str) -> Option<(u64, u64)> {
+        self.0
+            .get(name)
+            .map(|endpoint| (endpoint.model.tokens_per_turn, endpoint.model.tokens_per_game))
     }
 
     /// Everything about the models that shapes a reply, and no key.
@@ -42,16 +53,26 @@ impl Grants {
 pub struct Models<'a> {
     pub grants: &'a Grants,
     pub journal: &'a Journal,
+    /// When the round closes. A seat whose model has not answered by then is `missing`.
+    pub until: Option<Instant>,
 }
 
 /// The tokens that a seat has used.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Spent {
     turn: u64,
     game: u64,
 }
 
-impl Models<'_> {
+impl<'a> Models<'a> {
+    pub fn new(grants: &'a Grants, journal: &'a Journal) -> Models<'a> {
+        Models { grants, journal, until: None }
+    }
+
+    pub(crate) fn is_too_late(&self) -> bool {
+        self.until.is_some_and(|until| Instant::now() >= until)
+    }
+
     /// Blocks until the model has answered, or is given up.
     pub(crate) fn consult(
         &self,
@@ -82,7 +103,7 @@ impl Models<'_> {
                     "the prompt takes about {prompt} tokens, but `{cap}` leaves {left}"
                 )),
             },
-            room => endpoint.consult(ask, room),
+            room => endpoint.consult(ask, room, self.until),
         };
         self.journal.keep(place, ask, &reply)?;
         Ok(reply)

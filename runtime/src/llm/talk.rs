@@ -1,6 +1,6 @@
 //! One seat's dealings with its model in one match.
 
-use super::ask::{Ask, Reply, estimate};
+use super::ask::{Ask, Reply};
 use super::{Place, Spent};
 use crate::seat::add_field;
 use crate::{Fault, Label, Stage};
@@ -55,7 +55,11 @@ impl Talk {
         Ok(Place { seat, round, index: self.exchanges })
     }
 
-    pub fn hear(&mut self, ask: &Ask, Reply { exchange, content }: &Reply) -> Result<(), Fault> {
+    pub fn hear(
+        &mut self,
+        ask: &Ask,
+        reply @ Reply { exchange, content }: &Reply,
+    ) -> Result<(), Fault> {
         let outage = |why| {
             Fault::new(
                 Label::Unavailable,
@@ -64,8 +68,7 @@ impl Talk {
             )
         };
         let content = content.as_ref().map_err(outage)?;
-        let counted = exchange.tokens.map(|tokens| tokens.prompt.saturating_add(tokens.completion));
-        let tokens = counted.unwrap_or_else(|| ask.estimate() + estimate(content));
+        let tokens = reply.cost(ask);
         self.spent = Spent {
             turn: self.spent.turn.saturating_add(tokens),
             game: self.spent.game.saturating_add(tokens),

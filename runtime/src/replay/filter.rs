@@ -37,15 +37,24 @@ impl Filter {
 impl Replay {
     /// Removes each text that a pattern matches, and returns how many there were.
     pub fn hide(&mut self, Filter(patterns): &Filter) -> usize {
+        self.hide_where(|_, text| patterns.is_match(text))
+    }
+
+    /// The same by any test, which also gets the slot's number and the text's within it, from 0.
+    pub fn hide_where(&mut self, is_unwanted: impl Fn((usize, usize), &str) -> bool) -> usize {
         let (mut unread, mut kept, mut hidden) = (&self.record[..], Vec::new(), 0);
-        while let Some((slot, rest)) = Slot::split(unread) {
+        for number in 0.. {
+            let Some((slot, rest)) = Slot::split(unread) else { break };
             unread = rest;
             if let Slot::Orders { orders, fuel, repairs, exchanges } = slot
                 && let Some(mut texts) = record::texts(orders)
             {
                 hidden += texts
                     .iter_mut()
-                    .filter_map(|text| text.take_if(|text| patterns.is_match(text)))
+                    .enumerate()
+                    .filter_map(|(index, text)| {
+                        text.take_if(|text| is_unwanted((number, index), text))
+                    })
                     .count();
                 let orders = &record::join(record::play(orders), &texts);
                 Slot::Orders { orders, fuel, repairs, exchanges }.write(&mut kept);

@@ -41,6 +41,12 @@ impl<'a> Playback<'a> {
         })
     }
 
+    /// The match, after the last round on record.
+    pub fn resume(mut self) -> Result<Match> {
+        while !self.unread.is_empty() && self.step()?.is_some() {}
+        Ok(self.referee)
+    }
+
     /// Checks that the record ends where the match does, and with its result.
     pub fn finish(mut self) -> Result<()> {
         while self.step()?.is_some() {}

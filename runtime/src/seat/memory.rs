@@ -43,6 +43,12 @@ impl Memory {
         }
     }
 
+    /// What `keep` would take to make it again.
+    pub fn held(&self) -> (impl Iterator<Item = (&'static str, &Value)>, &[u32]) {
+        let both = [(MEMORY, &self.whole), (ANT_MEMORY, &self.per_ant)];
+        (both.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?))), &self.ids)
+    }
+
     /// The keys to add to this turn's observation. Following may add no more than `limit` bytes.
     pub fn recall(
         &self,

@@ -3,12 +3,14 @@
 mod command;
 mod halves;
 mod json;
+mod keepsake;
 mod memory;
 mod outputs;
 mod turn;
 
 pub use halves::{Prompt, Response};
 pub(crate) use json::add_field;
+pub(crate) use keepsake::Keepsake;
 pub use memory::previous_rows;
 
 use crate::llm::Ask;

@@ -4,6 +4,7 @@ mod events;
 mod organizer;
 mod owners;
 mod results;
+mod series;
 mod versions;
 
 pub use events::watch_for_news;
@@ -71,6 +72,7 @@ pub fn router(app: Arc<App>) -> Router {
         versions::routes(),
         owners::routes(),
         organizer::routes(),
+        series::routes(),
     ];
     let (router, mut api) = parts
         .into_iter()

@@ -22,6 +22,11 @@ const ROUTES: &[(&str, &str)] = &[
     ("GET owners", "---Y"),
     ("GET status", "---Y"),
     ("GET final", "---Y"),
+    ("GET series", "PYYY"),
+    ("GET series/games", "PYYY"),
+    ("GET series/games/{id}/rounds", "PYYY"),
+    ("POST series/games/{id}/hidden", "---Y"),
+    ("POST series/substitutions", "---Y"),
     ("POST owners", "YYYY"),
     ("POST tokens", "---Y"),
     ("POST invitations", "---Y"),
@@ -68,16 +73,21 @@ fn try_every_route(members_only: bool) {
         for (caller, (token, mark)) in
             ["", &other, &owner, &organizer].into_iter().zip(allowed.chars()).enumerate()
         {
-            let key = if *route == "POST owners" { "name" } else { "owner" };
-            let body = if route.starts_with("POST") {
-                format!(r#"{{"{key}": "new-{caller}"}}"#)
-            } else {
-                String::new()
+            let body = match *route {
+                "POST owners" => format!(r#"{{"name": "new-{caller}"}}"#),
+                "POST series/games/{id}/hidden" => r#"{"round": 1, "seat": 0}"#.to_owned(),
+                "POST series/substitutions" => {
+                    r#"{"out": "a", "in": "b", "reason": "c"}"#.to_owned()
+                }
+                _ if route.starts_with("POST") => r#"{"owner": "new"}"#.to_owned(),
+                _ => String::new(),
             };
+            // Whoever gets through learns that this league has none.
+            let allowed = if route.contains("series") { 404..=404 } else { 200..=204 };
             let (status, answer) = server.send(&line, token, body);
             let expected = match (mark, caller) {
-                ('Y', _) => 200..=204,
-                ('P', _) if !members_only => 200..=200,
+                ('Y', _) => allowed,
+                ('P', _) if !members_only => allowed,
                 (_, 0) => 401..=401,
                 _ => 403..=403,
             };

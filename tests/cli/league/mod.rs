@@ -5,6 +5,7 @@ mod course;
 mod failures;
 mod guards;
 mod ladder;
+mod series;
 mod uploads;
 
 use crate::*;
