@@ -38,6 +38,7 @@ lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench python/agon python/examples
 	$(NODE)/node_modules/.bin/eslint --config $(NODE)/eslint.config.js .
+	$(NODE)/node_modules/.bin/tsc -p .ci
 	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.

@@ -6,6 +6,7 @@
 mod admission;
 mod audit;
 mod backup;
+mod career;
 pub mod config;
 mod entries;
 mod error;
@@ -28,6 +29,7 @@ mod viewer;
 
 pub use audit::Audit;
 pub use backup::restore;
+pub use career::{Career, Opponent, Search};
 pub use entries::{Entry, State, Version};
 pub use error::{Error, Refusal, Result};
 pub use export::EXPORTS;

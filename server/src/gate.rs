@@ -126,7 +126,10 @@ async fn admit(
 }
 
 pub fn token(headers: &HeaderMap) -> Option<String> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    let Some(given) = headers.get(header::AUTHORIZATION) else {
+        return crate::site::session::token(headers);
+    };
+    let (scheme, token) = given.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.to_owned())
 }
 

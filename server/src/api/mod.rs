@@ -96,8 +96,9 @@ pub fn router(app: Arc<App>) -> Router {
                 Some([token].into_iter().chain(is_open.then(Default::default)).collect());
         }
     }
-    router
+    let gated = router
         .route("/api/v1/openapi.json", routing::get(async move || Json(api)))
-        .layer(axum::middleware::from_fn_with_state(app.clone(), gate::pass))
-        .with_state(app)
+        .merge(crate::site::data())
+        .layer(axum::middleware::from_fn_with_state(app.clone(), gate::pass));
+    crate::site::pages().merge(gated).with_state(app)
 }

@@ -1,0 +1,152 @@
+//! A replay as the viewer reads it: a heading, and pages of JSON lines.
+//!
+//! Line N is the position after N rounds, or what one seat was sent in that position. A page is
+//! played from the start each time, so a server keeps nothing between requests.
+
+use crate::{ants, land_wars};
+use agon_games::{Game, Observation};
+use agon_runtime::replay::{Playback, Step};
+use agon_runtime::{Error, Match, Problem, Replay, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+/// A page ends with the line that passes this size, before it is compressed.
+const PAGE_BYTES: usize = 2 << 20;
+
+/// Turns a game's positions into what its viewer draws.
+pub(crate) trait Projector {
+    /// What holds for the whole match.
+    fn scenery(&self) -> Value;
+
+    /// How many earlier positions it must have been shown.
+    fn lookback(&self) -> u32;
+
+    fn frame(&mut self, referee: &mut Match, slots: &Step) -> Result<String>;
+}
+
+/// For a game with no viewer of its own: the lines of `agon inspect`.
+struct Plain;
+
+impl Projector for Plain {
+    fn scenery(&self) -> Value {
+        Value::Null
+    }
+
+    fn lookback(&self) -> u32 {
+        0
+    }
+
+    fn frame(&mut self, referee: &mut Match, slots: &Step) -> Result<String> {
+        referee.state(slots)
+    }
+}
+
+/// Which lines a page is to hold. It may hold fewer.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Wanted {
+    /// That seat's observations, in place of frames. A line is `null` where it was sent nothing.
+    pub seat: Option<usize>,
+    #[serde(default)]
+    pub from: u32,
+    pub count: Option<u32>,
+}
+
+pub struct Film<'a> {
+    pub replay: &'a Replay,
+    pub game: &'a dyn Game,
+}
+
+impl Film<'_> {
+    pub fn heading(&self) -> Result<Value> {
+        let Replay { header, summary, .. } = self.replay;
+        // Refuses a replay that these rules cannot play, before anything is shown.
+        Playback::new(self.replay, self.game)?;
+        let names = header.entrants.iter().map(|entrant| &entrant.name);
+        Ok(json!({
+            "game": header.game,
+            "unit": self.game.rules().round_name(),
+            "last": summary.rounds,
+            "names": Vec::from_iter(names),
+            "result": { "end": summary.end, "seats": summary.seats },
+            "scenery": self.projector()?.scenery(),
+        }))
+    }
+
+    /// At least one line, or an error. The last page also checks the recorded result.
+    pub fn page(&self, wanted: Wanted, patience: Duration) -> Result<Vec<String>> {
+        let Wanted { seat, from, count } = wanted;
+        self.check(seat, from)?;
+        let (start, mut playback) = (Instant::now(), Playback::new(self.replay, self.game)?);
+        let (mut projector, mut view) = (self.projector()?, Observation::default());
+        let (mut lines, mut bytes, mut slots) = (Vec::new(), 0, Step::new());
+        for played in 0.. {
+            let referee = &mut playback.referee;
+            let line = match seat {
+                None if played >= from.saturating_sub(projector.lookback()) => {
+                    Some(projector.frame(referee, &slots)?)
+                }
+                Some(seat) if played >= from && referee.is_waiting_for(seat) => {
+                    referee.observe(seat, &mut view)?;
+                    Some(view.json.clone())
+                }
+                _ => None,
+            };
+            if played >= from {
+                let line = line.unwrap_or_else(|| "null".to_owned());
+                bytes += line.len();
+                lines.push(line);
+            }
+            if referee.is_over() || played == self.replay.summary.rounds {
+                playback.finish()?;
+                break;
+            }
+            let full =
+                bytes >= PAGE_BYTES || lines.len() as u32 >= count.unwrap_or(u32::MAX).max(1);
+            if full || start.elapsed() > patience {
+                break;
+            }
+            slots = playback.step()?.unwrap_or_default();
+        }
+        if lines.is_empty() {
+            let help = "download the replay, and open it with `agon view`";
+            return Err(Problem::new("the match", "it is too long to be rebuilt here", help).into());
+        }
+        Ok(lines)
+    }
+
+    pub(crate) fn check(&self, seat: Option<usize>, position: u32) -> Result<(), Problem> {
+        let (seats, last) = (self.replay.header.entrants.len(), self.replay.summary.rounds);
+        let (what, most) = match seat {
+            Some(seat) if seat >= seats => (format!("seat {seat}"), seats.saturating_sub(1)),
+            _ if position > last => {
+                (format!("{} {position}", self.game.rules().round_name()), last as usize)
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::new(
+            "the match",
+            format!("it has no {what}"),
+            format!("choose from 0 to {most}"),
+        ))
+    }
+
+    fn projector(&self) -> Result<Box<dyn Projector>> {
+        let header = &self.replay.header;
+        let chosen = ants::projector(header, self.game)?.or_else(|| land_wars::projector(header));
+        Ok(chosen.unwrap_or_else(|| Box::new(Plain)))
+    }
+}
+
+/// A page as it travels: its lines, as gzip.
+pub fn pack(lines: &[String], thoroughly: bool) -> Result<Vec<u8>> {
+    let level = if thoroughly { Compression::default() } else { Compression::fast() };
+    let mut packed = GzEncoder::new(Vec::new(), level);
+    packed
+        .write_all(lines.join("\n").as_bytes())
+        .and_then(|()| packed.finish())
+        .map_err(Error::host)
+}
