@@ -50,9 +50,12 @@ impl Wishes {
             .map_err(|why| why.downcast().unwrap_or_else(agon_runtime::Error::host))?
             .into_iter();
         let boards = match (&self.maps, self.sides) {
-            (Some(maps), _) => Boards::Maps(
-                maps.iter().map(|map| files::read_text(map, MAX_MAP)).collect::<Result<_, _>>()?,
-            ),
+            (Some(maps), _) => {
+                let read = |map: &PathBuf| {
+                    Ok((map.display().to_string(), files::read_text(map, MAX_MAP)?))
+                };
+                Boards::Maps(maps.iter().map(read).collect::<Result<_>>()?)
+            }
             (None, Some(sides)) => Boards::Sides(sides),
             (None, None) if self.any_size => Boards::Any,
             (None, None) => Boards::Alike,

@@ -24,7 +24,7 @@ RANDOM = "builtin:random"
     ],
 )
 def test_any_seat_can_be_a_sandboxed_agent(opponents, seats, players):
-    env = agon.VectorEnv("ants", 2, opponents=opponents, seats=seats, turns=3)
+    env = agon.VectorEnv("ants", 2, opponents=opponents, seats=seats, turns=3, seed=1)
     _, info = env.reset()
     trained = [seat for seat, player in enumerate(players) if player is None]
     assert info["seat"].tolist() == trained * 2

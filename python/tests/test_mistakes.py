@@ -137,7 +137,7 @@ def test_an_undeclared_output_is_ignored_with_a_warning():
         ({"size": SMALL, "map": "x"}, "not both"),
         ({"map": "none.map"}, "none.map"),
         ({"map": []}, "is empty"),
-        ({"map": __file__}, "map 0: "),
+        ({"map": __file__}, "test_mistakes.py: "),
         ({"manifest": "none.yaml"}, "there is no such agent"),
         ({"opponents": "random"}, "write builtin:random"),
         ({"opponents": "builtin:turtle"}, "this agent plays `land-wars`"),

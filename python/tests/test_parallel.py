@@ -18,16 +18,20 @@ def test_pettingzoos_own_tests(game):
     parallel_seed_test(lambda: agon.parallel_env(game))
 
 
+def seeded(env):
+    for number, agent in enumerate(env.possible_agents):
+        env.action_space(agent).seed(number)
+    return env
+
+
 def test_them_with_seats_that_leave_early():
     parallel_api_test(agon.parallel_env("ants", seats=4, size=SMALL, opponents=["builtin:raider"]))
 
 
 @both_games
 def test_observations_are_in_their_spaces_and_every_action_stands(game):
-    env = pickle.loads(pickle.dumps(agon.parallel_env(game, turns=12)))
+    env = seeded(pickle.loads(pickle.dumps(agon.parallel_env(game, turns=12))))
     observations, infos = env.reset(seed=3)
-    for number, agent in enumerate(env.agents):
-        env.action_space(agent).seed(number)
     while env.agents:
         # Every other seat ignores its mask.
         masks = {agent: infos[agent].get("action_mask") for agent in env.agents[::2]}
@@ -93,7 +97,7 @@ def test_a_wrong_action_is_named_and_changes_nothing(game):
 def test_rendering(game, capsys):
     frames = {}
     for mode in (None, "ansi", "human", "rgb_array"):
-        env = agon.parallel_env(game, render_mode=mode)
+        env = seeded(agon.parallel_env(game, render_mode=mode))
         env.reset(seed=1)
         frames[mode] = env.render()
     assert frames[None] is frames["human"] is None
@@ -108,7 +112,7 @@ def test_rendering(game, capsys):
 
 @both_games
 def test_it_converts_to_the_turn_by_turn_api(game):
-    env, moves = parallel_to_aec(agon.parallel_env(game, turns=12)), 0
+    env, moves = parallel_to_aec(seeded(agon.parallel_env(game, turns=12))), 0
     env.reset(seed=1)
     for agent in env.agent_iter():
         _, _, terminated, truncated, _ = env.last()

@@ -45,6 +45,17 @@ def test_a_step_that_ctrl_c_stops_half_way_is_finished_by_the_next():
     assert (info["turn"] == 2).all() and (inputs["x"] == 99_999).all()
 
 
+def test_ctrl_c_while_the_opponents_finish_a_match():
+    env = agon.VectorEnv("ants", 1, None, ["builtin:raider"] * 7, seed=1, strict=False)
+    env.reset()
+    for _ in range(4):
+        env.step([None])
+    # The fifth strike forfeits the trainer's only seat.
+    interrupt(lambda: env.step([None]))
+    assert 5 < env.state()["turn"] < 1000
+    assert env.reset()[1]["turn"][0] == 1
+
+
 def test_other_threads_run_during_a_step_but_cannot_share_the_batch():
     env = agon.VectorEnv("ants", 20, manifest(DAWDLER), size=SMALL, threads=1)
     env.reset()

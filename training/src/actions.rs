@@ -103,6 +103,7 @@ impl Cutter<'_> {
         };
         if let [channels, rows, cols] | [1, channels, rows, cols] = *view.shape
             && let Some(points) = layout::tensor(self.prompt, &Manifest::points_of(name))
+            && points.shape().len() == 2
         {
             return self.at(points, view, [channels, rows, cols]).map(Value::Tensor);
         }

@@ -29,8 +29,8 @@ pub enum Boards {
     Sides([usize; 2]),
     /// Those of `agon match`, whose sizes vary.
     Any,
-    /// The seed picks one of these maps' texts.
-    Maps(Vec<String>),
+    /// The seed picks one of these: a name for messages, and a map's text.
+    Maps(Vec<(String, String)>),
 }
 
 /// A match that has just begun.
@@ -66,9 +66,9 @@ impl Plan<'_> {
         if maps.is_empty() {
             return Err(Error::Usage("the list of maps is empty; give one or more".to_owned()));
         }
-        maps.iter().enumerate().try_for_each(|(index, map)| {
+        maps.iter().try_for_each(|(name, map)| {
             let setup = Setup { map: Some(map.clone()), ..self.setup(Seed::from(0)) };
-            self.seat(&setup).map(drop).map_err(|why| Error::Usage(format!("map {index}: {why}")))
+            self.seat(&setup).map(drop).map_err(|why| Error::Usage(format!("{name}: {why}")))
         })
     }
 
@@ -87,7 +87,7 @@ impl Plan<'_> {
                 })?)
             }
             Boards::Maps(maps) => {
-                Some(maps[seed.derive("maps", &[]).dice().below(maps.len())].clone())
+                Some(maps[seed.derive("maps", &[]).dice().below(maps.len())].1.clone())
             }
         };
         self.seat(&Setup { map, ..setup })
