@@ -18,6 +18,7 @@ mod series;
 mod start_up;
 mod timing;
 mod training;
+mod viewer;
 
 use anyhow::{Result, ensure};
 use arena::Arena;
@@ -40,6 +41,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("leaks", training::leaks),
     ("league", league::measure),
     ("series", series::measure),
+    ("viewer", viewer::measure),
     ("ladder", ladder::measure),
 ];
 

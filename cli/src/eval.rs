@@ -4,15 +4,16 @@ use crate::options::{self, Limits, Maps};
 use crate::progress::Count;
 use crate::{Output, Status, table};
 use agon_games::{Seed, Setup};
-use agon_kit::eval::{Conduct, Duel, Eval, Placing};
+use agon_kit::eval::{Conduct, Contestant, Duel, Eval, Placing};
 use agon_ratings::{MAX_ELO, Tally, Test, Verdict};
-use agon_runtime::{Match, Problem, Sandbox, Settings, files, printable};
+use agon_runtime::{Agent, Match, Problem, Sandbox, Settings, files, printable};
 use anyhow::Result;
 use clap::value_parser;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agon eval ants bot builtin:forager\n  \
@@ -116,6 +117,12 @@ pub fn run(mut arguments: Arguments, out: &mut Output) -> Result<Status> {
         .into());
     }
     let (agents, field) = loaded.split_at(arguments.agents.len());
+    let contestant = |(agent, given): (&Arc<Agent>, &PathBuf)| {
+        let is_unique = agents.iter().filter(|other| other.name() == agent.name()).count() == 1;
+        let label = if is_unique { agent.name().to_owned() } else { given.display().to_string() };
+        Contestant { label, agent: agent.clone() }
+    };
+    let agents = Vec::from_iter(agents.iter().zip(&arguments.agents).map(contestant));
     let eval = Eval {
         sandbox: &sandbox,
         game,
@@ -139,12 +146,12 @@ pub fn run(mut arguments: Arguments, out: &mut Output) -> Result<Status> {
 
     let mut progress = Count::up_to(2 * eval.max_pairs, "game");
     let mut tell = |[a, b]: [usize; 2], tally: Tally| {
-        let (a, b) = (agents[a].name(), agents[b].name());
+        let (a, b) = (&agents[a].label, &agents[b].label);
         progress.tell(2 * tally.pairs(), || {
             format!("{a} scores {:.0}% against {b}", 100.0 * tally.score())
         });
     };
-    let (standings, duels) = eval.round_robin(agents, &mut tell)?;
+    let (standings, duels) = eval.round_robin(&agents, &mut tell)?;
     drop(progress);
     let replays = keep(&duels[..agents.len() - 1], seed, &arguments.losses)?;
     let field = Vec::from_iter(field.iter().map(|agent| agent.name()));

@@ -1,7 +1,7 @@
 //! A manifest with `model:`, checked against its graph and turned into one with a component.
 
 use agon_models::{Flaw, Network, Port, Wanted};
-use agon_runtime::manifest::{Input, Located, Shape};
+use agon_runtime::manifest::{Located, Manifest, Shape};
 use agon_runtime::{Package, Problem, suggest};
 use std::collections::BTreeSet;
 
@@ -12,26 +12,12 @@ pub fn pack(mut package: Package) -> Result<(Package, BTreeSet<String>), Problem
     let network = Network::read(package.code()).map_err(|flaw| flawed(&package, flaw))?;
     check(&package, &network)?;
 
-    let (manifest, mut wanted) = (&mut package.manifest, Vec::new());
-    let outputs = manifest.outputs.iter_mut().flat_map(|outputs| outputs.value.iter_mut());
-    for (number, (name, output)) in
-        outputs.filter_map(|(name, output)| Some((name, output.value.as_mut()?))).enumerate()
-    {
-        let Some(shape) = &mut output.tensor else { continue };
-        let points = output.at.take().map(|adapter| {
-            let (points, count) = (format!("{name:.60}.at"), format!("at_{number}"));
-            let tensor = Shape::try_from(format!("i32[{count}, {count}_width]")).ok();
-            let input = adapter.beside(Some(Input { tensor, adapter: Some(adapter.clone()) }));
-            manifest
-                .inputs
-                .get_or_insert_with(|| adapter.beside(Default::default()))
-                .value
-                .insert(points.clone(), input);
-            *shape = shape.at_points(&count);
-            points
-        });
-        wanted.push(Wanted { name: name.clone(), dtype: shape.dtype, at: points });
-    }
+    let manifest = &mut package.manifest;
+    let wanted = Vec::from_iter(manifest.outputs().filter_map(|(name, output)| {
+        let at = output.at.as_ref().map(|_| Manifest::points_of(name));
+        Some(Wanted { name: name.to_owned(), dtype: output.tensor.as_ref()?.dtype, at })
+    }));
+    manifest.spell_out_points();
     manifest.component = manifest.model.take();
     let packed = network.pack(&wanted).map_err(|flaw| flawed(&package, flaw))?;
     Ok((package.with_code(packed.component), packed.engine_ops))

@@ -37,10 +37,11 @@ impl League {
         })
     }
 
-    /// The upload that has waited longest. Its attempt is counted first, in case it ends the process.
+    /// Owners take turns, so that one's slow uploads do not hold up the others'. An attempt is counted first, in case it ends the process.
     pub(crate) fn claim_upload(&self) -> Result<Option<i64>> {
-        let oldest = "SELECT id FROM versions WHERE state = 'testing' ORDER BY id LIMIT 1";
-        let Some((id,)) = self.db.read(|db| db.row(oldest, []))? else { return Ok(None) };
+        let next = "SELECT id FROM versions v WHERE state = 'testing'
+                      ORDER BY (SELECT max(id) FROM versions WHERE owner = v.owner AND state != 'testing'), id LIMIT 1";
+        let Some((id,)) = self.db.read(|db| db.row(next, []))? else { return Ok(None) };
         self.db
             .write(|db| db.run("UPDATE versions SET attempts = attempts + 1 WHERE id = ?", [id]))?;
         Ok(Some(id))

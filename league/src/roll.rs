@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 const MAX_FILE: u64 = 16 << 20;
+/// Above the headings.
+const MAX_TITLE_ROWS: usize = 10;
 const USUAL_COLUMNS: [&str; 2] = ["owner", "name"];
 
 impl League {
@@ -47,11 +49,13 @@ fn read(file: &Path, column: Option<&str>) -> Result<Vec<String>, Problem> {
     };
     let heading = |delimiter| {
         let mut rows = rows(delimiter);
-        let heading = rows.next()?;
-        let at = wanted
-            .iter()
-            .find_map(|wanted| heading.iter().position(|cell| key(cell) == key(wanted)))?;
-        Some((at, heading.len(), rows))
+        let locate = |row: csv::StringRecord| {
+            let at = wanted
+                .iter()
+                .find_map(|wanted| row.iter().position(|cell| key(cell) == key(wanted)))?;
+            Some((at, row.len()))
+        };
+        rows.by_ref().take(MAX_TITLE_ROWS + 1).find_map(locate).map(|(at, width)| (at, width, rows))
     };
     let Some((at, width, rows)) = b",;\t".iter().copied().find_map(heading) else {
         let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Loading an agent: everything that can be checked before play is checked here.
 
 use crate::error::{Topic, strictly};
-use crate::manifest::{Input, Manifest, Shape};
+use crate::manifest::Manifest;
 use crate::replay::Entrant;
 use crate::sandbox::{Program, Refusal, Snapshot, Unfit};
 use crate::yaml::Source;
@@ -92,30 +92,6 @@ impl Agent {
     /// Refuses an agent that was written for another game.
     pub fn check_game(&self, game: &str) -> Result<(), Problem> {
         self.manifest.check_game(game, &self.source)
-    }
-}
-
-impl Manifest {
-    /// The input that holds the points of an output with `at`.
-    pub fn points_of(output: &str) -> String {
-        format!("{output:.60}.at")
-    }
-
-    /// Turns each `at` into an ordinary input, and its output into `[N, C]`.
-    pub fn spell_out_points(&mut self) {
-        let outputs = self.outputs.iter_mut().flat_map(|outputs| outputs.value.iter_mut());
-        let outputs = outputs.filter_map(|(name, output)| Some((name, output.value.as_mut()?)));
-        for (number, (name, output)) in outputs.enumerate() {
-            let (Some(shape), Some(adapter)) = (&mut output.tensor, output.at.take()) else {
-                continue;
-            };
-            let count = format!("at_{number}");
-            let tensor = Shape::try_from(format!("i32[{count}, {count}_width]")).ok();
-            let input = adapter.beside(Some(Input { tensor, adapter: Some(adapter.clone()) }));
-            let inputs = self.inputs.get_or_insert_with(|| adapter.beside(Default::default()));
-            inputs.value.insert(Manifest::points_of(name), input);
-            *shape = shape.at_points(&count);
-        }
     }
 }
 

@@ -34,6 +34,18 @@ pub struct Eval<'a> {
     pub losses: usize,
 }
 
+/// An agent, and what the results call it. Two versions of one agent have the same name.
+pub struct Contestant {
+    pub label: String,
+    pub agent: Arc<Agent>,
+}
+
+impl Contestant {
+    fn conduct(&self) -> Conduct {
+        Conduct { name: self.label.clone(), ..Conduct::default() }
+    }
+}
+
 /// What the games between A and B came to, from A's side.
 #[derive(Serialize)]
 pub struct Duel {
@@ -98,10 +110,9 @@ pub struct Placing {
 
 impl Eval<'_> {
     /// `progress` is told of each pair. The result does not depend on the number of threads.
-    pub fn duel(&self, agents: [&Arc<Agent>; 2], mut progress: impl FnMut(Tally)) -> Result<Duel> {
-        let named =
-            |agent: &Arc<Agent>| Conduct { name: agent.name().to_owned(), ..Conduct::default() };
-        let (mut conduct, mut losses) = (agents.map(named), Losses::keeping(self.losses));
+    pub fn duel(&self, agents: [&Contestant; 2], mut progress: impl FnMut(Tally)) -> Result<Duel> {
+        let (mut conduct, mut losses) =
+            (agents.map(Contestant::conduct), Losses::keeping(self.losses));
         let (mut tally, mut outcomes, mut first) = (Tally::default(), [0; 3], None);
         let play_game = |number: usize, halt: &batch::Halt| {
             let (setup, seated) = self.arrange(number, agents);
@@ -157,7 +168,7 @@ impl Eval<'_> {
     /// wrong verdict. Returns the table, best first, and the duels.
     pub fn round_robin(
         &self,
-        agents: &[Arc<Agent>],
+        agents: &[Contestant],
         mut progress: impl FnMut([usize; 2], Tally),
     ) -> Result<(Vec<Placing>, Vec<Duel>)> {
         let count = agents.len();
@@ -165,8 +176,8 @@ impl Eval<'_> {
         let test = Test { alpha: self.test.alpha / couples.len() as f64, ..self.test };
         let (each, mut meetings, mut duels) =
             (Eval { test, ..self.clone() }, Meetings::among(count), Vec::new());
-        let placing = |agent: &Arc<Agent>| Placing {
-            conduct: Conduct { name: agent.name().to_owned(), ..Conduct::default() },
+        let placing = |agent: &Contestant| Placing {
+            conduct: agent.conduct(),
             games: 0,
             score: 0.0,
             elo: 0.0,
@@ -200,11 +211,11 @@ impl Eval<'_> {
     }
 
     /// The setup and the seats of a game. Games `2n` and `2n + 1` are a pair.
-    pub fn arrange(&self, number: usize, agents: [&Arc<Agent>; 2]) -> (Setup, Vec<Arc<Agent>>) {
+    pub fn arrange(&self, number: usize, agents: [&Contestant; 2]) -> (Setup, Vec<Arc<Agent>>) {
         let (pair, side) = (number / 2, number % 2);
-        let mut seated = vec![agents[side].clone()];
+        let mut seated = vec![agents[side].agent.clone()];
         if self.field.is_empty() {
-            seated.push(agents[1 - side].clone());
+            seated.push(agents[1 - side].agent.clone());
         } else {
             seated.extend_from_slice(self.field);
             seated.rotate_right(self.seat_in(pair));

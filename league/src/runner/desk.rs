@@ -11,7 +11,7 @@ use agon_games::Dice;
 use agon_ratings::{Contender, Field, Pairing};
 use rusqlite::Connection;
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A job's id, and its result with the replay's file, or why it failed.
 pub type Ended = (i64, Result<(Played, String), String>);
@@ -33,6 +33,9 @@ pub struct Desk<'a> {
     alone: Option<i64>,
     /// The ladder matches that `matches_per_day` allows, as of a moment.
     ration: (f64, Instant),
+    /// How many matches have failed in a row, and when the next may start. Without the wait, a
+    /// passing fault of the host would park them all.
+    back_off: (u32, Instant),
     pub season: Season,
 }
 
@@ -50,6 +53,7 @@ impl<'a> Desk<'a> {
             out: BTreeMap::new(),
             alone: None,
             ration: (f64::INFINITY, Instant::now()),
+            back_off: (0, Instant::now()),
             season: league.db.read(Season::read)?,
         })
     }
@@ -82,13 +86,23 @@ impl<'a> Desk<'a> {
                 }
             }
             self.league.expire_logs(db)?;
-            if wants_more {
+            if wants_more && Instant::now() >= self.back_off.1 {
                 self.hand_out(db, &mut jobs)?;
             }
             Season::read(db)
         });
         match done {
-            Ok(season) => self.season = season,
+            Ok(season) => {
+                self.season = season;
+                for (_, result) in ended.iter().filter(|_| self.goal == Goal::Serve) {
+                    let failures = if result.is_ok() { 0 } else { self.back_off.0 + 1 };
+                    self.back_off = (
+                        failures,
+                        Instant::now()
+                            + Duration::from_millis(250 << failures.min(8)) * failures.min(1),
+                    );
+                }
+            }
             Err(error) => {
                 self.roster = None;
                 for pairing in jobs.iter().filter_map(|(id, _)| self.out.remove(id).flatten()) {
@@ -109,6 +123,10 @@ impl<'a> Desk<'a> {
             league.begin_final(db)?;
         }
         let season = Season::read(db)?;
+        if self.roster != Some(season.roster) {
+            league.check_pin(db).and_then(|()| self.read_field(db))?;
+            self.roster = Some(season.roster);
+        }
         let mut room = match self.goal {
             Goal::Matches(wanted) => self.capacity.min((wanted - season.matches).max(0) as usize),
             _ => self.capacity,
@@ -120,8 +138,9 @@ impl<'a> Desk<'a> {
             if self.out.contains_key(&id) {
                 continue;
             } else if attempts >= MAX_ATTEMPTS {
+                // That may bench a version, so the field is read again before anyone is paired.
                 queue::park(db, id)?;
-                continue;
+                room = 0;
             } else if attempts + 1 == MAX_ATTEMPTS {
                 (room, self.alone) = (room.min(1), Some(id).filter(|_| self.out.is_empty()));
             }
@@ -145,12 +164,7 @@ impl<'a> Desk<'a> {
         room: usize,
         jobs: &mut Vec<(i64, Result<Job>)>,
     ) -> Result<()> {
-        let (league, roster) = (self.league, Season::read(db)?.roster);
-        if self.roster != Some(roster) {
-            league.check_pin(db)?;
-            self.read_field(db)?;
-            self.roster = Some(roster);
-        }
+        let league = self.league;
         // A tenth of a day's worth can be saved up, so that a new entry finds its place quickly.
         let (daily, (left, since)) = (f64::from(league.config.quotas.matches_per_day), self.ration);
         self.ration = (

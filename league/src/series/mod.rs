@@ -44,6 +44,7 @@ pub(crate) struct Host<'a> {
     grants: &'a Grants,
     stable: Stable<'a>,
     goal: Goal,
+    started: i64,
 }
 
 impl League {
@@ -163,7 +164,13 @@ impl<'a> Host<'a> {
         grants: &'a Grants,
         goal: Goal,
     ) -> Host<'a> {
-        Host { league, grants, stable: Stable::new(sandbox, &league.files), goal }
+        Host {
+            league,
+            grants,
+            stable: Stable::new(sandbox, &league.files),
+            goal,
+            started: league.now(),
+        }
     }
 
     pub fn step(&self) -> Result<Step> {
@@ -176,7 +183,7 @@ impl<'a> Host<'a> {
         let why = if let Step::Stopped(why) = &step { Some(why) } else { None };
         if league.db.read(|db| db.value("SELECT standstill IS NOT ? FROM season", [why]))? {
             why.inspect(|why| tracing::error!(why, "the series has stopped"));
-            let sql = "UPDATE season SET standstill = ?1, next_opens = iif(?1 IS NULL, next_opens, NULL), roster = roster + 1";
+            let sql = "UPDATE season SET standstill = ?, roster = roster + 1";
             league.db.write(|db| db.run(sql, [why]).and_then(|_| league.expire_logs(db)))?;
         }
         Ok(step)
@@ -196,7 +203,7 @@ impl<'a> Host<'a> {
         let (roster, number) = (lineup.seated(&candidates), season.matches + 1);
         let due = Vec::from_iter(candidates.iter().filter(|candidate| {
             !lineup.is_out(&candidate.name, number, league)
-                && candidate.needs_probe(number, opens, roster.len() < SEATS, league.now())
+                && self.needs_probe(candidate, number, opens, roster.len() < SEATS)
         }));
         // The most that each could use is set aside, so no game is ever cut short.
         let (probes, seats) = (self.caps(&due)?.0, self.caps(&roster)?.1);

@@ -13,22 +13,31 @@ use std::time::{Duration, Instant};
 
 /// How long before a game. It is the organizer's time to substitute, and the most that a probe takes.
 const LEAD_MS: i64 = 15 * 60_000;
-/// Between probes of a model that is not verified, while the roster is short.
-const RETRY_MS: i64 = 10 * 60_000;
+/// Between probes of a model that is not verified, while the roster is short. It doubles each time,
+/// since an illegal sheet costs tokens too.
+const RETRY_MS: i64 = 5 * 60_000;
 const AT_ONCE: usize = 16;
 
-impl Candidate {
-    pub fn needs_probe(&self, game: i64, opens: Option<i64>, is_short: bool, now: i64) -> bool {
-        let Some((_, last_game, at)) = self.probed else { return true };
+impl Host<'_> {
+    pub(super) fn needs_probe(
+        &self,
+        candidate: &Candidate,
+        game: i64,
+        opens: Option<i64>,
+        is_short: bool,
+    ) -> bool {
+        let (Some((count, last_game, at)), now) = (candidate.probed, self.league.now()) else {
+            return true;
+        };
         match opens.map(|opens| opens - LEAD_MS) {
-            _ if is_short => !self.verified && now >= at + RETRY_MS,
+            _ if is_short => {
+                !candidate.verified && (at < self.started || now >= at + (RETRY_MS << count.min(8)))
+            }
             Some(due) => at < due && due <= now,
             None => last_game < game,
         }
     }
-}
 
-impl Host<'_> {
     pub(super) fn probe(&self, due: &[&Candidate], game: i64) -> Result<()> {
         let (league, due) = (self.league, &due[..due.len().min(AT_ONCE)]);
         let results: Vec<_> = std::thread::scope(|scope| {

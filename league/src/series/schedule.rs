@@ -119,7 +119,7 @@ impl Host<'_> {
         let opens = settings
             .opening_after(&zone, earliest.into_iter().flatten().max().unwrap_or(now))
             .map_err(Error::host)?;
-        if is_running && planned != Some(opens) {
+        if planned != Some(opens) {
             league.db.write(|db| {
                 db.run("UPDATE season SET next_opens = ?, roster = roster + 1", [opens])
             })?;

@@ -83,7 +83,7 @@ impl League {
         self.read_series(viewer, |db| {
             let (lineup, candidates, next) =
                 (Lineup::read(db)?, Candidate::all(db)?, Season::read(db)?.matches + 1);
-            let (next_opens, stopped): (Option<i64>, _) = db
+            let (next_opens, stopped): (Option<i64>, bool) = db
                 .row("SELECT next_opens, standstill IS NOT NULL FROM season", [])?
                 .unwrap_or_default();
             let (seated, mut lists) = (lineup.seated(&candidates), [const { Vec::new() }; 3]);
@@ -108,7 +108,7 @@ impl League {
                 eliminated,
                 pending_substitutions: lineup.pending,
                 game,
-                next_opens: next_opens.map(show_time),
+                next_opens: next_opens.filter(|_| !stopped).map(show_time),
                 stopped,
             })
         })

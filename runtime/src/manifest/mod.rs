@@ -1,6 +1,7 @@
 //! `agent.yaml`. The comments on its fields are what editors show, through the JSON Schema.
 
 mod check;
+mod points;
 mod shape;
 
 pub use crate::yaml::Located;

@@ -14,7 +14,10 @@ fn a_roll_is_imported_whole_or_not_at_all() {
         desk.write("roll.csv", roll);
         desk.refuses("league import L roll.csv", &[message]);
     }
-    desk.write("roll.csv", "\u{feff}ID;Name\r\n1; red team \r\n;\r\n2;\"=blue;2\"\r\n");
+    desk.write(
+        "roll.csv",
+        "\u{feff}Spring roll;\r\nID;Name\r\n1; red team \r\n;\r\n2;\"=blue;2\"\r\n",
+    );
     let tokens = desk.text("league import L roll.csv");
     let rows = Vec::from_iter(tokens.lines().map(|line| Vec::from_iter(line.split(','))));
     assert_eq!([rows[1][0], rows[2][0]], ["red team", "'=blue;2"]);

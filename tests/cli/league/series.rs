@@ -94,8 +94,12 @@ impl Lab {
     }
 
     fn next_opening(&self) -> Timestamp {
-        eventually(|| self.get("series")["next_opens"].is_string());
-        self.get("series")["next_opens"].as_str().unwrap().parse().unwrap()
+        let mut opens = None;
+        eventually(|| {
+            opens = self.get("series")["next_opens"].as_str().map(|time| time.parse().unwrap());
+            opens.is_some()
+        });
+        opens.unwrap()
     }
 
     fn wait_for(&self, game: i64, rounds: i64) {
@@ -376,6 +380,19 @@ fn the_token_budget_stops_it_between_games() {
     lab.configure(6, "");
     lab.desk.text("league run L --matches 3");
     assert_eq!(lab.desk.json("league status L")["alerts"], json!([]));
+}
+
+#[test]
+fn a_series_waits_for_six_verified_models_and_then_for_a_whole_game() {
+    let mut lab = Lab::new(6, "");
+    lab.weather.lock().unwrap().down = vec!["oak".to_owned()];
+    lab.start();
+    eventually(|| lab.get("series")["stopped"] == true);
+    assert!(lab.desk.text("league status L").contains("these are not: [oak]"));
+    lab.weather.lock().unwrap().down.clear();
+    lab.set_clock("2030-02-25T01:00Z".parse().unwrap());
+    assert_eq!(lab.next_opening().to_string(), "2030-02-25T22:00:00Z");
+    assert!(lab.get("series")["game"].is_null());
 }
 
 #[test]

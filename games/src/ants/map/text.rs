@@ -24,7 +24,7 @@ fn lines<'a>(source: &'a str, keyword: &'a str) -> impl Iterator<Item = Line<'a>
         Line { number, keyword, value: value.trim_start() }
     };
     (1..)
-        .zip(source.lines())
+        .zip(source.lines().flat_map(|line| line.split('\r')))
         .map(split)
         .filter(move |line| line.keyword.eq_ignore_ascii_case(keyword))
 }
