@@ -14,10 +14,16 @@ export default [
     rules: {
       "no-restricted-properties": [
         "error",
-        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Users' text must stay text: use `h`." })),
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Users' text must stay text: use `h`.",
+        })),
       ],
     },
   },
   // They run in Node, and pass functions to the page.
-  { files: ["tests/web/**", "bench/viewer.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/web/**", "bench/viewer.mjs"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

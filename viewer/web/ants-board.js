@@ -5,8 +5,24 @@ import { h, pen } from "./dom.js";
 import { isDark } from "./masthead.js";
 import { colourOf, stamp } from "./seats.js";
 
-const LIGHT = { land: "#fdfbf4", water: "#b4c7cc", fog: "#8d897e", known: "#55696f", food: "#2f8a3b", ink: "#26231c", grid: "#0000000f" };
-const DARK = { land: "#2d2b25", water: "#1b3a47", fog: "#0e0e0c", known: "#142730", food: "#9be58a", ink: "#f2eee3", grid: "#ffffff0d" };
+const LIGHT = {
+  land: "#fdfbf4",
+  water: "#b4c7cc",
+  fog: "#8d897e",
+  known: "#55696f",
+  food: "#2f8a3b",
+  ink: "#26231c",
+  grid: "#0000000f",
+};
+const DARK = {
+  land: "#2d2b25",
+  water: "#1b3a47",
+  fog: "#0e0e0c",
+  known: "#142730",
+  food: "#9be58a",
+  ink: "#f2eee3",
+  grid: "#ffffff0d",
+};
 
 /**
  * What there is to paint, for the referee or for a seat.
@@ -21,21 +37,31 @@ const DARK = { land: "#2d2b25", water: "#1b3a47", fog: "#0e0e0c", known: "#14273
  * @property {number[]} razed
  */
 
-/** Calls `visit` for each run of ones. @param {number[]} runs @param {(start: number, count: number) => void} visit */
+/**
+ * Calls `visit` for each run of ones.
+ * @param {number[]} runs
+ * @param {(start: number, count: number) => void} visit
+ */
 export function eachRun(runs, visit) {
   for (let index = 0, start = 0; index < runs.length; start += runs[index + 1], index += 2) {
     if (runs[index]) visit(start, runs[index + 1]);
   }
 }
 
-/** A colour as the four bytes of a pixel. @param {string} hex */
+/**
+ * A colour as the four bytes of a pixel.
+ * @param {string} hex
+ */
 function pixel(hex) {
   const channels = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
   return new Uint32Array(Uint8Array.of(...channels, 255).buffer)[0];
 }
 
 export class Painter {
-  /** What the terrain and the sprites were last made for. @type {unknown[]} */
+  /**
+   * What the terrain and the sprites were last made for.
+   * @type {unknown[]}
+   */
   #terrainOf = [];
   #spritesOf = "";
   /** @type {HTMLCanvasElement[]} */
@@ -49,7 +75,11 @@ export class Painter {
     this.terrain = h("canvas", { width: camera.cols, height: camera.rows });
   }
 
-  /** @param {Scene} scene @param {number} blend @param {{heat?: HTMLCanvasElement | null, policy?: [number, number[]][], ring?: number | null}} extras */
+  /**
+   * @param {Scene} scene
+   * @param {number} blend
+   * @param {{heat?: HTMLCanvasElement | null, policy?: [number, number[]][], ring?: number | null}} extras
+   */
   paint(scene, blend, { heat, policy = [], ring = null }) {
     const { pen, camera } = this;
     const { scale } = camera;
@@ -63,7 +93,8 @@ export class Painter {
     if (scale >= 14 * devicePixelRatio) this.#grid();
     pen.beginPath();
     const crumb = Math.round(Math.max(scale * 0.42, 3 * devicePixelRatio));
-    for (const [x, y] of scene.food.map((cell) => this.#at(cell))) pen.rect(Math.round(x - crumb / 2), Math.round(y - crumb / 2), crumb, crumb);
+    for (const [x, y] of scene.food.map((cell) => this.#at(cell)))
+      pen.rect(Math.round(x - crumb / 2), Math.round(y - crumb / 2), crumb, crumb);
     pen.fillStyle = this.#theme.food;
     pen.fill();
     for (const [cell, owner] of scene.ruins) this.#hill(cell, owner, false);
@@ -75,11 +106,23 @@ export class Painter {
     if (ring !== null) this.#ring(ring, scale * 0.8);
   }
 
-  /** Writes each ant's id on it. @param {number[]} cells @param {number[]} ids */
+  /**
+   * Writes each ant's id on it.
+   * @param {number[]} cells
+   * @param {number[]} ids
+   */
   label(cells, ids) {
     const { pen, camera } = this;
     const font = `600 ${camera.scale * 0.42}px system-ui, sans-serif`;
-    Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", fillStyle: "#fff", strokeStyle: "#000", lineWidth: camera.scale / 10, lineJoin: "round" });
+    Object.assign(pen, {
+      font,
+      textAlign: "center",
+      textBaseline: "middle",
+      fillStyle: "#fff",
+      strokeStyle: "#000",
+      lineWidth: camera.scale / 10,
+      lineJoin: "round",
+    });
     cells.forEach((cell, ant) => {
       pen.strokeText(String(ids[ant]), ...this.#at(cell));
       pen.fillText(String(ids[ant]), ...this.#at(cell));
@@ -106,14 +149,23 @@ export class Painter {
     return this.terrain;
   }
 
-  /** Lays a picture of the whole board over the wrap. @param {HTMLCanvasElement} picture */
+  /**
+   * Lays a picture of the whole board over the wrap.
+   * @param {HTMLCanvasElement} picture
+   */
   #tile(picture) {
     const [, , width, height] = this.camera.bounds;
     const [x, y] = this.camera.project(-0.5, -0.5);
-    const edges = (/** @type {number} */ at, /** @type {number} */ length) => [at - length, at, at + length].map(Math.round);
+    const edges = (/** @type {number} */ at, /** @type {number} */ length) =>
+      [at - length, at, at + length].map(Math.round);
     const [xs, ys] = [edges(x, width), edges(y, height)];
     this.pen.imageSmoothingEnabled = false;
-    for (const [across, down] of [[0, 0], [0, 1], [1, 0], [1, 1]]) {
+    for (const [across, down] of [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ]) {
       this.pen.drawImage(picture, xs[across], ys[down], xs[across + 1] - xs[across], ys[down + 1] - ys[down]);
     }
   }
@@ -121,8 +173,10 @@ export class Painter {
   #grid() {
     const { pen, camera } = this;
     pen.fillStyle = this.#theme.grid;
-    for (let row = 0; row < camera.rows; row++) pen.fillRect(0, Math.round(camera.project(row - 0.5, 0)[1]), camera.canvas.width, 1);
-    for (let col = 0; col < camera.cols; col++) pen.fillRect(Math.round(camera.project(0, col - 0.5)[0]), 0, 1, camera.canvas.height);
+    for (let row = 0; row < camera.rows; row++)
+      pen.fillRect(0, Math.round(camera.project(row - 0.5, 0)[1]), camera.canvas.width, 1);
+    for (let col = 0; col < camera.cols; col++)
+      pen.fillRect(Math.round(camera.project(0, col - 0.5)[0]), 0, 1, camera.canvas.height);
   }
 
   /** @param {number} cell @param {number} owner @param {boolean} stands */
@@ -131,7 +185,11 @@ export class Painter {
     const radius = Math.max(this.camera.scale * 1.1, 7 * devicePixelRatio);
     pen.beginPath();
     pen.arc(...this.#at(cell), radius, 0, 2 * Math.PI);
-    Object.assign(pen, { strokeStyle: colourOf(owner), fillStyle: `${colourOf(owner)}55`, lineWidth: radius / (stands ? 3.5 : 6) });
+    Object.assign(pen, {
+      strokeStyle: colourOf(owner),
+      fillStyle: `${colourOf(owner)}55`,
+      lineWidth: radius / (stands ? 3.5 : 6),
+    });
     pen.setLineDash(stands ? [] : [radius / 3]);
     if (stands) pen.fill();
     pen.stroke();
@@ -157,7 +215,11 @@ export class Painter {
     const [{ pen }, [x, y], size] = [this, this.#at(cell), Math.max(this.camera.scale, 7 * devicePixelRatio)];
     Object.assign(pen, { fillStyle: this.#theme.ink, strokeStyle: this.#theme.land, lineWidth: devicePixelRatio });
     MOVES.forEach(([, down, right], move) => {
-      const [base, tip, half] = [size * 0.5, size * (0.5 + Math.sqrt(shares[move])), size * 0.45 * Math.sqrt(shares[move])];
+      const [base, tip, half] = [
+        size * 0.5,
+        size * (0.5 + Math.sqrt(shares[move])),
+        size * 0.45 * Math.sqrt(shares[move]),
+      ];
       pen.globalAlpha = shares[move] === Math.max(...shares) ? 1 : 0.45;
       pen.beginPath();
       if (down || right) {
@@ -180,7 +242,8 @@ export class Painter {
     for (const ant of ants) {
       const [, down, right] = MOVES[ant % MOVES.length];
       const [x, y] = this.#at(Math.floor(ant / MOVES.length), down * (blend - 1), right * (blend - 1));
-      if (x > -side && y > -side && x < width + side && y < height + side) this.pen.drawImage(sprite, Math.round(x - side / 2), Math.round(y - side / 2));
+      if (x > -side && y > -side && x < width + side && y < height + side)
+        this.pen.drawImage(sprite, Math.round(x - side / 2), Math.round(y - side / 2));
     }
   }
 

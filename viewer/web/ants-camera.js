@@ -9,10 +9,18 @@ const wrap = (/** @type {number} */ value, /** @type {number} */ length) => valu
 
 export class Camera {
   zoom = 1;
-  /** Where each pointer that is down was last. @type {Map<number, [number, number]>} */
+  /**
+   * Where each pointer that is down was last.
+   * @type {Map<number, [number, number]>}
+   */
   #pointers = new Map();
 
-  /** @param {HTMLCanvasElement} canvas @param {number} rows @param {number} cols @param {() => void} moved */
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {number} rows
+   * @param {number} cols
+   * @param {() => void} moved
+   */
   constructor(canvas, rows, cols, moved) {
     this.canvas = canvas;
     this.rows = rows;
@@ -39,13 +47,21 @@ export class Camera {
     return this.zoom * Math.min(this.canvas.width / this.cols, this.canvas.height / this.rows);
   }
 
-  /** Where the board starts and how far it reaches: left, top, width and height. @returns {[number, number, number, number]} */
+  /**
+   * Where the board starts and how far it reaches: left, top, width and height.
+   * @returns {[number, number, number, number]}
+   */
   get bounds() {
     const [width, height] = [this.cols * this.scale, this.rows * this.scale];
     return [(this.canvas.width - width) / 2, (this.canvas.height - height) / 2, width, height];
   }
 
-  /** The middle of a cell. @param {number} row @param {number} col @returns {[number, number]} */
+  /**
+   * The middle of a cell.
+   * @param {number} row
+   * @param {number} col
+   * @returns {[number, number]}
+   */
   project(row, col) {
     const { scale, rows, cols, canvas } = this;
     const x = wrap(col + 0.5 - this.col + cols / 2, cols) - cols / 2;
@@ -58,7 +74,10 @@ export class Camera {
     return [event.offsetX * devicePixelRatio, event.offsetY * devicePixelRatio];
   }
 
-  /** The row-major cell under the pointer, if it is on the board. @param {MouseEvent} event */
+  /**
+   * The row-major cell under the pointer, if it is on the board.
+   * @param {MouseEvent} event
+   */
   cellAt(event) {
     const [x, y] = this.place(event);
     const [right, down] = [(x - this.canvas.width / 2) / this.scale, (y - this.canvas.height / 2) / this.scale];
@@ -66,7 +85,11 @@ export class Camera {
     return Math.floor(wrap(this.row + down, this.rows)) * this.cols + Math.floor(wrap(this.col + right, this.cols));
   }
 
-  /** Moves the view by so many pixels. @param {number} x @param {number} y */
+  /**
+   * Moves the view by so many pixels.
+   * @param {number} x
+   * @param {number} y
+   */
   pan(x, y) {
     this.centre(this.row + y / this.scale, this.col + x / this.scale);
   }
@@ -78,7 +101,10 @@ export class Camera {
     this.moved();
   }
 
-  /** The point stays where it is. @param {number} factor */
+  /**
+   * The point stays where it is.
+   * @param {number} factor
+   */
   zoomBy(factor, x = this.canvas.width / 2, y = this.canvas.height / 2) {
     const [right, down] = [x - this.canvas.width / 2, y - this.canvas.height / 2];
     this.pan(right, down);
@@ -86,10 +112,15 @@ export class Camera {
     this.pan(-right, -down);
   }
 
-  /** Centres on the middle of some points, which may lie across the wrap. @param {number[][]} points */
+  /**
+   * Centres on the middle of some points, which may lie across the wrap.
+   * @param {number[][]} points
+   */
   gather(points) {
     const middle = (/** @type {number} */ axis, /** @type {number} */ length) => {
-      const [y, x] = [Math.sin, Math.cos].map((along) => sum(points.map((point) => along((2 * Math.PI * point[axis]) / length))));
+      const [y, x] = [Math.sin, Math.cos].map((along) =>
+        sum(points.map((point) => along((2 * Math.PI * point[axis]) / length))),
+      );
       return (Math.atan2(y, x) * length) / (2 * Math.PI) + 0.5;
     };
     if (points.length) this.centre(middle(0, this.rows), middle(1, this.cols));
@@ -99,7 +130,10 @@ export class Camera {
     this.centre(this.rows / 2, this.cols / 2, 1);
   }
 
-  /** One pointer pans, and two pinch. @param {PointerEvent} event */
+  /**
+   * One pointer pans, and two pinch.
+   * @param {PointerEvent} event
+   */
   #drag(event) {
     const [before, now] = [this.#pointers.get(event.pointerId), this.place(event)];
     if (!before) return;

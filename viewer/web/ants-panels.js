@@ -12,9 +12,17 @@ const MAX_EVENTS = 500;
 
 /** @typedef {AntsFrame["seats"][0]} Colony */
 /** @type {[string, (colony: Colony) => number | null][]} */
-const MEASURES = [["Ants", (colony) => colony.ants.length], ["Score", (colony) => colony.score], ["Fuel", (colony) => colony.fuel]];
+const MEASURES = [
+  ["Ants", (colony) => colony.ants.length],
+  ["Score", (colony) => colony.score],
+  ["Fuel", (colony) => colony.fuel],
+];
 
-/** A seat that has forfeited is marked by the strikes that led there. @param {string[]} names @param {AntsFrame} frame */
+/**
+ * A seat that has forfeited is marked by the strikes that led there.
+ * @param {string[]} names
+ * @param {AntsFrame} frame
+ */
 export function marksOf(names, { seats, razed }) {
   /** @type {(Mark & {cell?: number})[]} */
   const marks = [];
@@ -28,7 +36,8 @@ export function marksOf(names, { seats, razed }) {
   }
   seats.forEach(({ fallback }, seat) => {
     const [label, stage] = fallback ?? [];
-    if (label && label !== "forfeited") marks.push({ lane: 2, seat, text: `${names[seat]} fell back: ${label} (${words(stage ?? "")})` });
+    if (label && label !== "forfeited")
+      marks.push({ lane: 2, seat, text: `${names[seat]} fell back: ${label} (${words(stage ?? "")})` });
   });
   return marks;
 }
@@ -37,14 +46,23 @@ export function marksOf(names, { seats, razed }) {
 export function matchPanel(heading, controls) {
   const charts = MEASURES.map(([name]) => new Chart(name, (position) => controls.seek(position)));
   const columns = ["Seat", "#Score", "#Ants", "#Hive", "#Fuel"];
-  const standings = table(columns, heading.names.map(() => columns.map(() => "")));
+  const standings = table(
+    columns,
+    heading.names.map(() => columns.map(() => "")),
+  );
   const rows = [...standings.querySelectorAll("tbody tr")];
-  /** What each row's first cell says, which seldom changes. @type {string[]} */
+  /**
+   * What each row's first cell says, which seldom changes.
+   * @type {string[]}
+   */
   const labels = [];
   let plotted = 0;
 
   const update = (/** @type {Moment<AntsFrame>} */ { frame, frames, position, arrived }) => {
-    if (arrived !== plotted) charts.forEach((chart, index) => chart.plot(seriesOf(frames.slice(0, arrived), MEASURES[index][1]), [0, heading.last]));
+    if (arrived !== plotted)
+      charts.forEach((chart, index) =>
+        chart.plot(seriesOf(frames.slice(0, arrived), MEASURES[index][1]), [0, heading.last]),
+      );
     plotted = arrived;
     charts.forEach((chart) => chart.point(position));
     const final = position === heading.last ? heading.result?.seats : undefined;
@@ -53,13 +71,33 @@ export function matchPanel(heading, controls) {
       const [first, ...cells] = rows[place].children;
       const [rank, state] = [final && `#${final[seat].rank}`, fallback?.[0] ?? (ants.length === 0 && "out")];
       const label = [seat, rank, state].join();
-      if (label !== labels[place]) fill(first, who(heading.names, seat), rank && badge(rank, rank === "#1" ? "good" : ""), state && badge(state, fallback ? "bad" : ""));
+      if (label !== labels[place])
+        fill(
+          first,
+          who(heading.names, seat),
+          rank && badge(rank, rank === "#1" ? "good" : ""),
+          state && badge(state, fallback ? "bad" : ""),
+        );
       labels[place] = label;
-      [whole(score), whole(ants.length), whole(hive), fuel === null ? "–" : brief(fuel)].forEach((text, column) => (cells[column].textContent = text));
+      [whole(score), whole(ants.length), whole(hive), fuel === null ? "–" : brief(fuel)].forEach(
+        (text, column) => (cells[column].textContent = text),
+      );
     });
   };
-  const key = aside("Rings are hills, dashed once razed. Green dots are food. A cross is where an ant started the turn that it died in.");
-  return { name: "Match", node: h("div", {}, standings, charts.map((chart) => chart.node), key), update };
+  const key = aside(
+    "Rings are hills, dashed once razed. Green dots are food. A cross is where an ant started the turn that it died in.",
+  );
+  return {
+    name: "Match",
+    node: h(
+      "div",
+      {},
+      standings,
+      charts.map((chart) => chart.node),
+      key,
+    ),
+    update,
+  };
 }
 
 /** @param {AntsFrame[]} frames @param {(colony: Colony) => number | null} measure */
@@ -75,21 +113,32 @@ function seriesOf(frames, measure) {
   });
 }
 
-/** @param {Heading<AntsScenery>} heading @param {(position: number, cell?: number) => void} visit @returns {Panel<AntsFrame>} */
+/**
+ * @param {Heading<AntsScenery>} heading
+ * @param {(position: number, cell?: number) => void} visit
+ * @returns {Panel<AntsFrame>}
+ */
 export function eventsPanel(heading, visit) {
   const node = h("div");
   let listed = 0;
   const update = (/** @type {Moment<AntsFrame>} */ { frames, arrived }) => {
     if (arrived === listed) return;
     listed = arrived;
-    const events = frames.flatMap((frame, position) => marksOf(heading.names, frame).map((mark) => ({ ...mark, position })));
+    const events = frames.flatMap((frame, position) =>
+      marksOf(heading.names, frame).map((mark) => ({ ...mark, position })),
+    );
     const notable = events.filter((event) => event.weight === undefined || event.weight >= 0.6);
     const item = (/** @type {typeof events[0]} */ { position, cell, text }) =>
-      h("li", {}, h("button", { onclick: () => visit(position, cell) }, h("b", {}, whole(position)), h("bdi", {}, text)));
+      h(
+        "li",
+        {},
+        h("button", { onclick: () => visit(position, cell) }, h("b", {}, whole(position)), h("bdi", {}, text)),
+      );
     const rest = events.length - Math.min(notable.length, MAX_EVENTS);
     fill(
       node,
-      notable.length === 0 && notice("empty", "No hill was razed, and no seat fell back.", "Press Space to watch the match."),
+      notable.length === 0 &&
+        notice("empty", "No hill was razed, and no seat fell back.", "Press Space to watch the match."),
       h("ol", { class: "events" }, notable.slice(0, MAX_EVENTS).map(item)),
       rest > 0 && aside(`The timeline has ${count(rest, "smaller or later event")}.`),
     );

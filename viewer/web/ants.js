@@ -40,7 +40,10 @@ function refereeScene({ water }, { frame, frames, position }) {
 
 /**
  * Only what the observation lists is shown. The frame lends each of those its seat's colour and its last step.
- * @param {AntsScenery} scenery @param {AntsFrame} frame @param {AntsObservation | null} seen @returns {Scene}
+ * @param {AntsScenery} scenery
+ * @param {AntsFrame} frame
+ * @param {AntsObservation | null} seen
+ * @returns {Scene}
  */
 function seatScene({ cols }, frame, seen) {
   const cells = (/** @type {number[][]} */ points = []) => points.map(([row, col]) => row * cols + col);
@@ -57,7 +60,11 @@ function seatScene({ cols }, frame, seen) {
   };
 }
 
-/** @param {Heading<AntsScenery>} heading @param {Controls} controls @returns {import("./watch.js").GameShow} */
+/**
+ * @param {Heading<AntsScenery>} heading
+ * @param {Controls} controls
+ * @returns {import("./watch.js").GameShow}
+ */
 export function antsShow(heading, controls) {
   const { scenery, names } = heading;
   const { rows, cols } = scenery;
@@ -84,12 +91,17 @@ export function antsShow(heading, controls) {
     const mine = seen?.mine.map(([row, col]) => row * cols + col) ?? [];
     const lab = overlay?.seat === seat ? overlay : null;
     const policy = lab?.position === position && seen && blend === 1 ? policyOf(lab.call, seen.mine, scenery) : null;
-    painter.paint(scene, blend, { heat: lab?.heat, policy: policy?.map((shares, ant) => [mine[ant], shares]), ring: hovered });
+    painter.paint(scene, blend, {
+      heat: lab?.heat,
+      policy: policy?.map((shares, ant) => [mine[ant], shares]),
+      ring: hovered,
+    });
     if (seen && blend === 1 && camera.scale >= ROOM_FOR_IDS * devicePixelRatio) painter.label(mine, seen.ids);
     const ant = mine.indexOf(hovered ?? -1);
     const odds = policy?.[ant]?.map((share, move) => `${MOVES[move][0]} ${Math.round(100 * share)}%`).join("  ");
     const whose = seat === null ? "" : `What ${names[seat]} knew going into turn ${position + 1}`;
-    caption.textContent = hovered === null ? whose : [...describe(hovered, scene, seen), ...(odds ? [odds] : [])].join(" · ");
+    caption.textContent =
+      hovered === null ? whose : [...describe(hovered, scene, seen), ...(odds ? [odds] : [])].join(" · ");
     canvas.dataset.policy = String(policy?.length ?? "");
   }
 
@@ -98,7 +110,11 @@ export function antsShow(heading, controls) {
     const [row, col] = [Math.floor(cell / cols), cell % cols];
     const here = (/** @type {number[]} */ point) => point[0] === row && point[1] === col;
     const owner = scene.ants.findIndex((ants) => ants.some((ant) => Math.floor(ant / MOVES.length) === cell));
-    const [id, foe, hill] = [seen?.ids[seen.mine.findIndex(here)], seen?.foes.find(here), scene.hills.find(([at]) => at === cell)];
+    const [id, foe, hill] = [
+      seen?.ids[seen.mine.findIndex(here)],
+      seen?.foes.find(here),
+      scene.hills.find(([at]) => at === cell),
+    ];
     return [
       `[${row}, ${col}]`,
       scene.sight && !covered(scene.sight, cell).within && "out of sight",
@@ -115,7 +131,8 @@ export function antsShow(heading, controls) {
     hovered = event.type === "pointerleave" && event.pointerType === "mouse" ? null : camera.cellAt(event);
     controls.redraw();
   };
-  for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerleave"])) canvas.addEventListener(type, hover);
+  for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerleave"]))
+    canvas.addEventListener(type, hover);
   keepSharp(canvas, () => shown && draw(shown.moment));
 
   const visit = (/** @type {number} */ position, /** @type {number=} */ cell) => {
@@ -132,8 +149,15 @@ export function antsShow(heading, controls) {
     ["Water known", whole(covered(seen.water.rle).cells)],
   ];
   const [closer, further, fit] = [() => camera.zoomBy(1.5), () => camera.zoomBy(1 / 1.5), () => camera.fit()];
-  const pan = (/** @type {number} */ x, /** @type {number} */ y) => () => camera.pan(x * PAN * devicePixelRatio, y * PAN * devicePixelRatio);
-  const tools = h("div", { class: "zoom" }, tool("plus", "Zoom in", closer), tool("minus", "Zoom out", further), tool("fit", "Show the whole board", fit));
+  const pan = (/** @type {number} */ x, /** @type {number} */ y) => () =>
+    camera.pan(x * PAN * devicePixelRatio, y * PAN * devicePixelRatio);
+  const tools = h(
+    "div",
+    { class: "zoom" },
+    tool("plus", "Zoom in", closer),
+    tool("minus", "Zoom out", further),
+    tool("fit", "Show the whole board", fit),
+  );
   return {
     title: "Ants",
     stage: h("div", { class: "field", "--aspect": `${cols} / ${rows}` }, canvas, tools, caption),

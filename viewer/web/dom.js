@@ -70,7 +70,10 @@ export function failed(error) {
   return notice("error", capital(error instanceof Error ? error.message : String(error)), prose(capital(help)));
 }
 
-/** Text in which backticks mark code. @param {string} text */
+/**
+ * Text in which backticks mark code.
+ * @param {string} text
+ */
 export function prose(text) {
   return text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }
@@ -83,7 +86,13 @@ export function prose(text) {
 export function table(headings, rows) {
   const kind = (/** @type {number} */ column) => (headings[column]?.startsWith("#") ? "number" : null);
   const head = headings.map((text, column) => h("th", { class: kind(column), scope: "col" }, text.replace(/^#/, "")));
-  const body = rows.map((row) => h("tr", {}, row.map((cell, column) => h("td", { class: kind(column) }, cell))));
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      {},
+      row.map((cell, column) => h("td", { class: kind(column) }, cell)),
+    ),
+  );
   return h("div", { class: "scroller" }, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
 
@@ -98,7 +107,11 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 
 /** @param {[Child, Child][]} pairs */
 export const facts = (pairs) =>
-  h("dl", { class: "facts" }, pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  h(
+    "dl",
+    { class: "facts" },
+    pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 
 const ICONS = {
   play: "M7 4.5v15l12-7.5z",
@@ -123,7 +136,11 @@ export const icon = (name) =>
 export const tool = (name, label, onclick) =>
   h("button", { class: "tool", title: label, "aria-label": label, onclick }, icon(name));
 
-/** Calls `draw` whenever the canvas is resized or the theme changes. @param {HTMLCanvasElement} canvas @param {() => void} draw */
+/**
+ * Calls `draw` whenever the canvas is resized or the theme changes.
+ * @param {HTMLCanvasElement} canvas
+ * @param {() => void} draw
+ */
 export function keepSharp(canvas, draw) {
   const observer = new ResizeObserver(() => {
     canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -140,8 +157,11 @@ export const pen = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.g
 export const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const words = (/** @type {string} */ name) => name.replaceAll("_", " ");
 export const whole = new Intl.NumberFormat("en").format;
-export const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
-export const count = (/** @type {number} */ n, /** @type {string} */ one, many = `${one}s`) => `${whole(n)} ${n === 1 ? one : many}`;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+/** With G for a thousand million, since B means bytes here. */
+export const brief = (/** @type {number} */ number) => compact.format(number).replace("B", "G");
+export const count = (/** @type {number} */ n, /** @type {string} */ one, many = `${one}s`) =>
+  `${whole(n)} ${n === 1 ? one : many}`;
 export const range = (/** @type {number} */ length) => Array.from({ length }, (_, index) => index);
 export const sum = (/** @type {number[]} */ numbers) => numbers.reduce((total, number) => total + number, 0);
 export const clamp = (/** @type {number} */ value, /** @type {number} */ least, /** @type {number} */ most) =>

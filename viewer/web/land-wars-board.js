@@ -5,7 +5,9 @@ import { colourOf, shapeOf } from "./seats.js";
 
 /** From a hexagon's middle to a corner. */
 const SIZE = 30;
-const CORNERS = range(6).map((corner) => [Math.sin, Math.cos].map((along) => (SIZE - 1.2) * along((corner * Math.PI) / 3)).join(","));
+const CORNERS = range(6).map((corner) =>
+  [Math.sin, Math.cos].map((along) => (SIZE - 1.2) * along((corner * Math.PI) / 3)).join(","),
+);
 
 const middle = (/** @type {Hex} */ [q, r]) => [SIZE * Math.sqrt(3) * (q + r / 2), SIZE * 1.5 * r];
 export const cellName = (/** @type {Hex} */ cell) => `[${cell.join(", ")}]`;
@@ -20,14 +22,28 @@ export class HexBoard {
 
   /** @param {Land[]} board @param {Battle[]} battles @param {WarFrame["fortifies"]} fortifies */
   draw(board, battles, fortifies) {
-    const moved = fortifies.filter((order) => !order.cancelled).map((order) => arrow(order, "fortify", `+${order.troops}`));
-    const fought = battles.map((battle, index) => arrow(battle, `attack ${battle.rolls ? battle.outcome : "cancelled"}`, String(index + 1)));
-    fill(this.node, board.map((land) => this.#land(land)), moved, fought);
+    const moved = fortifies
+      .filter((order) => !order.cancelled)
+      .map((order) => arrow(order, "fortify", `+${order.troops}`));
+    const fought = battles.map((battle, index) =>
+      arrow(battle, `attack ${battle.rolls ? battle.outcome : "cancelled"}`, String(index + 1)),
+    );
+    fill(
+      this.node,
+      board.map((land) => this.#land(land)),
+      moved,
+      fought,
+    );
   }
 
-  /** Brings one attack forward, or with null none. @param {number | null} chosen */
+  /**
+   * Brings one attack forward, or with null none.
+   * @param {number | null} chosen
+   */
   single(chosen) {
-    this.node.querySelectorAll(".attack").forEach((attack, index) => attack.classList.toggle("faint", chosen !== null && index !== chosen));
+    this.node
+      .querySelectorAll(".attack")
+      .forEach((attack, index) => attack.classList.toggle("faint", chosen !== null && index !== chosen));
   }
 
   /** @param {Land} land */
@@ -35,7 +51,11 @@ export class HexBoard {
     const title = `${cellName(cell)}: ${owner === null ? "neutral" : this.names[owner]}, ${troops} troops${resource ? ", a resource" : ""}`;
     return svg(
       "g",
-      { class: resource ? "land resource" : "land", transform: `translate(${middle(cell)})`, "--seat": owner === null ? null : colourOf(owner) },
+      {
+        class: resource ? "land resource" : "land",
+        transform: `translate(${middle(cell)})`,
+        "--seat": owner === null ? null : colourOf(owner),
+      },
       svg("title", {}, title),
       svg("polygon", { points: CORNERS.join(" ") }),
       resource && svg("circle", { r: 20 }),
@@ -45,13 +65,21 @@ export class HexBoard {
   }
 }
 
-/** It keeps to its own right, so that two cells can attack each other. @param {{from: Hex, to: Hex}} order @param {string} kind @param {string} label */
+/**
+ * It keeps to its own right, so that two cells can attack each other.
+ * @param {{from: Hex, to: Hex}} order
+ * @param {string} kind
+ * @param {string} label
+ */
 function arrow({ from, to }, kind, label) {
   const [[x, y], [toX, toY]] = [middle(from), middle(to)];
   const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
   return svg(
     "g",
-    { class: `order ${kind}`, transform: `translate(${(x + toX) / 2} ${(y + toY) / 2}) rotate(${angle}) translate(-2 8)` },
+    {
+      class: `order ${kind}`,
+      transform: `translate(${(x + toX) / 2} ${(y + toY) / 2}) rotate(${angle}) translate(-2 8)`,
+    },
     svg("path", { d: "M-10-7.5h14l12 7.5-12 7.5h-14z" }),
     svg("text", { transform: `rotate(${-angle})`, y: 3.6 }, label),
   );

@@ -26,9 +26,14 @@ export function declaredPanel({ names, scenery: { axes, rounds } }) {
   function cell({ n, halves, enough, means }, from, to) {
     if (from === to) return h("td", { class: "self" });
     const [mean, evidence] = [means[to]?.[axis], h("small", {}, `${n}/${rounds}`)];
-    if (mean === undefined) return h("td", { class: "void", title: "No model-generated assessment" }, h("b", {}, "empty"), evidence);
+    if (mean === undefined)
+      return h("td", { class: "void", title: "No model-generated assessment" }, h("b", {}, "empty"), evidence);
     const title = `${names[from]} about ${names[to]}: ${mean.toFixed(1)}, from ${halves.join(" + ")} rounds by half. The pair ${enough ? "qualifies" : "does not qualify"}.`;
-    const attributes = { class: `${mean < 0 ? "below" : "above"} ${enough ? "" : "thin"}`, "--level": Math.abs(mean) / 100, title };
+    const attributes = {
+      class: `${mean < 0 ? "below" : "above"} ${enough ? "" : "thin"}`,
+      "--level": Math.abs(mean) / 100,
+      title,
+    };
     return h("td", attributes, h("b", {}, String(Math.round(mean)).replace("-", "−")), evidence);
   }
 
@@ -42,18 +47,41 @@ export function declaredPanel({ names, scenery: { axes, rounds } }) {
       };
       return h("button", { "aria-pressed": index === axis, "data-key": name, onclick }, capital(name));
     });
-    const head = h("tr", {}, h("th", { class: "muted" }, "about →"), names.map((name, seat) => h("th", { scope: "col", title: name, "aria-label": name }, symbol(seat))));
-    const label = (/** @type {number} */ from) => h("th", { scope: "row" }, who(names, from), h("small", {}, `halves ${record[from].halves.join(" + ")}`));
-    const rows = record.map((row, from) => h("tr", {}, label(from), names.map((_, to) => cell(row, from, to))));
+    const head = h(
+      "tr",
+      {},
+      h("th", { class: "muted" }, "about →"),
+      names.map((name, seat) => h("th", { scope: "col", title: name, "aria-label": name }, symbol(seat))),
+    );
+    const label = (/** @type {number} */ from) =>
+      h("th", { scope: "row" }, who(names, from), h("small", {}, `halves ${record[from].halves.join(" + ")}`));
+    const rows = record.map((row, from) =>
+      h(
+        "tr",
+        {},
+        label(from),
+        names.map((_, to) => cell(row, from, to)),
+      ),
+    );
     fill(
       node,
       section(
         "Assessments so far",
         h("div", { class: "choices", role: "group", "aria-label": "Axis" }, choices),
         h("table", { class: "matrix" }, h("caption", {}, MEANINGS[axes[axis]]), head, rows),
-        aside("Means of public statements, not verified beliefs. A hatched cell is empty, which is not zero. A dashed one does not qualify yet."),
+        aside(
+          "Means of public statements, not verified beliefs. A hatched cell is empty, which is not zero. A dashed one does not qualify yet.",
+        ),
       ),
-      section("Objectives in this round", round ? table(["Model", "Objective"], slots.map((slot) => [who(names, slot.seat), objectiveOf(names, slot)])) : opening()),
+      section(
+        "Objectives in this round",
+        round
+          ? table(
+              ["Model", "Objective"],
+              slots.map((slot) => [who(names, slot.seat), objectiveOf(names, slot)]),
+            )
+          : opening(),
+      ),
     );
   }
   return { name: "Declared", node, update };
@@ -80,15 +108,41 @@ export function slotsPanel({ names, scenery: { rounds } }, controls) {
         update(moment);
       };
       const title = `Turn ${slot.turn}, ${names[seat]}: ${slot.label ?? kindOf(slot)}`;
-      const state = { "aria-pressed": round === position && seat === chosen, "aria-label": title, "data-key": slot.turn };
+      const state = {
+        "aria-pressed": round === position && seat === chosen,
+        "aria-label": title,
+        "data-key": slot.turn,
+      };
       return h("td", {}, h("button", { class: `slot ${kindOf(slot)}`, title, onclick, ...state }, SIGNS[kindOf(slot)]));
     };
     const numbers = range(rounds).map((round) => round + 1);
-    const head = h("tr", {}, h("td"), numbers.map((round) => h("th", { scope: "col", "aria-current": round === position }, round)));
-    const rows = names.map((name, seat) => h("tr", {}, h("th", { scope: "row", title: name, "aria-label": name }, symbol(seat)), numbers.map((round) => cell(round, seat))));
-    const key = Object.entries(SIGNS).map(([kind, sign]) => h("span", {}, h("span", { class: `slot ${kind}` }, sign), kind));
+    const head = h(
+      "tr",
+      {},
+      h("td"),
+      numbers.map((round) => h("th", { scope: "col", "aria-current": round === position }, round)),
+    );
+    const rows = names.map((name, seat) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row", title: name, "aria-label": name }, symbol(seat)),
+        numbers.map((round) => cell(round, seat)),
+      ),
+    );
+    const key = Object.entries(SIGNS).map(([kind, sign]) =>
+      h("span", {}, h("span", { class: `slot ${kind}` }, sign), kind),
+    );
     const slot = frame.slots[chosen];
-    fill(node, section(`The ${rounds * names.length} slots`, h("table", { class: "slots" }, head, rows), h("p", { class: "key muted" }, key)), slot ? provenance(names, slot) : opening());
+    fill(
+      node,
+      section(
+        `The ${rounds * names.length} slots`,
+        h("table", { class: "slots" }, head, rows),
+        h("p", { class: "key muted" }, key),
+      ),
+      slot ? provenance(names, slot) : opening(),
+    );
   }
   return { name: "Slots", node, update };
 }
@@ -106,7 +160,7 @@ function provenance(names, { turn, seat, source, label, stage, repaired, fuel, e
     facts([
       ["Source", repaired ? `${source}, repaired` : source],
       label ? ["Label", badge(label, "bad")] : ["Fuel", fuel === null ? "–" : whole(fuel)],
-      stage ? ["Stage", words(stage)] : ["Requests to a model", exchanges.length],
+      stage ? ["Stage", words(stage)] : ["Requests", exchanges.length],
     ]),
     asked.length > 0 && table(["Asked", "Answered as", "Ended", "#Tokens"], asked),
     h("details", {}, h("summary", {}, "The sheet"), laidOut(JSON.stringify(sheet))),

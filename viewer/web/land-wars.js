@@ -12,11 +12,20 @@ const MOST_CAPTURES = 12;
 /** @param {string[]} names @param {WarFrame} frame @returns {Mark[]} */
 function marksOf(names, { battles, slots }) {
   const captures = battles.filter((battle) => battle.outcome === "captured").length;
-  const fought = { lane: 0, seat: null, weight: Math.min(1, captures / MOST_CAPTURES), text: `${count(battles.length, "attack")}, ${count(captures, "capture")}` };
+  const fought = {
+    lane: 0,
+    seat: null,
+    weight: Math.min(1, captures / MOST_CAPTURES),
+    text: `${count(battles.length, "attack")}, ${count(captures, "capture")}`,
+  };
   const fallbacks = slots.filter((slot) => slot.label);
   return [
     ...(battles.length ? [fought] : []),
-    ...fallbacks.map(({ seat, label, stage }) => ({ lane: 1, seat, text: `${names[seat]} fell back: ${label} (${words(stage ?? "")})` })),
+    ...fallbacks.map(({ seat, label, stage }) => ({
+      lane: 1,
+      seat,
+      text: `${names[seat]} fell back: ${label} (${words(stage ?? "")})`,
+    })),
   ];
 }
 
@@ -41,11 +50,19 @@ export function landWarsShow(heading, controls) {
     shown = moment;
     const view = seat === null ? frame : JSON.parse(seen ?? "{}");
     board.draw(view.board ?? [], view.battles ?? [], view.fortifies ?? []);
-    const rings = heading.result ? "Rings are resources." : "Resources are secret until the end.";
-    caption.textContent = seat === null ? `${rings} Solid arrows captured.` : `What ${names[seat]} knew going into round ${frame.round + 1}`;
+    const rings = heading.result ? "Rings are resources." : "Resources and seats' views open at the end.";
+    caption.textContent =
+      seat === null
+        ? `${rings} Solid arrows captured.`
+        : `What ${names[seat]} knew going into round ${frame.round + 1}`;
   }
 
-  const record = [donePanel(heading, (attack) => board.single(attack)), saidPanel(heading), declaredPanel(heading), slotsPanel(heading, controls)];
+  const record = [
+    donePanel(heading, (attack) => board.single(attack)),
+    saidPanel(heading),
+    declaredPanel(heading),
+    slotsPanel(heading, controls),
+  ];
   return {
     title: "Land Wars",
     stage: h("div", { class: "field", "--aspect": "690 / 660" }, board.node, caption),

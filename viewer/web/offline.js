@@ -6,12 +6,17 @@ import { standalone, watch } from "./watch.js";
 
 /** @param {Element | null | undefined} element */
 function read(element) {
-  if (!element) throw new Trouble("This file is incomplete.", "Download it again, or write it again with `agon view --export`.");
+  if (!element)
+    throw new Trouble("This file is incomplete.", "Download it again, or write it again with `agon view --export`.");
   return unpack(new Blob([bytesOf(element.textContent)]));
 }
 
 const heading = document.getElementById("heading");
-const pages = [...document.querySelectorAll("script")].map((element) => ({ element, seat: element.dataset.seat, from: Number(element.dataset.from) }));
+const pages = [...document.querySelectorAll("script")].map((element) => ({
+  element,
+  seat: element.dataset.seat,
+  from: Number(element.dataset.from),
+}));
 
 /** @type {Source} */
 async function embedded(seat, position) {

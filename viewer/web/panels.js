@@ -3,7 +3,10 @@
 import { aside, facts, fill, h, notice, range, section } from "./dom.js";
 
 export class Tabs {
-  /** What the open panel was last given. @type {unknown[]} */
+  /**
+   * What the open panel was last given.
+   * @type {unknown[]}
+   */
   #shown = [];
   #body = h("div", { class: "panel", role: "tabpanel", tabindex: 0 });
 
@@ -13,27 +16,26 @@ export class Tabs {
     this.open = panels[0];
     const choose = (/** @type {number} */ index) => {
       this.choose(panels[index].name);
-      this.tabs[index].focus();
       changed();
     };
     /** @type {HTMLButtonElement[]} */
     this.tabs = panels.map(({ name }, index) => {
       const onkeydown = (/** @type {KeyboardEvent} */ press) => {
         const way = { ArrowLeft: -1, ArrowRight: 1 }[press.key];
-        // After a click, the arrows still step through the match.
-        if (!way || this.tabs[index].dataset.clicked) return;
+        if (!way) return;
+        const next = (index + way + panels.length) % panels.length;
         press.preventDefault();
-        choose((index + way + panels.length) % panels.length);
+        choose(next);
+        this.tabs[next].focus();
       };
-      const onpointerdown = () => (this.tabs[index].dataset.clicked = "yes");
-      const onblur = () => delete this.tabs[index].dataset.clicked;
-      return h("button", { role: "tab", onclick: () => choose(index), onkeydown, onpointerdown, onblur }, name);
+      return h("button", { role: "tab", onclick: () => choose(index), onkeydown }, name);
     });
     this.node = h("aside", { class: "side card" }, h("div", { class: "tabs", role: "tablist" }, this.tabs), this.#body);
   }
 
   /** @param {string | null} name */
   choose(name) {
+    this.open.leave?.();
     this.open = this.panels.find((panel) => panel.name.toLowerCase() === name?.toLowerCase()) ?? this.panels[0];
     this.tabs.forEach((tab, index) => {
       const open = this.panels[index] === this.open;
@@ -49,7 +51,10 @@ export class Tabs {
     if (given.every((value, index) => value === this.#shown[index])) return;
     this.#shown = given;
     if (this.open.seated && moment.seat === null) {
-      fill(this.#body, notice("empty", "This is the referee's view.", "Choose a seat above the board, or press its number."));
+      fill(
+        this.#body,
+        notice("empty", "This is the referee's view.", "Choose a seat above the board, or press its number."),
+      );
       return;
     }
     if (this.#body.firstChild !== this.open.node) fill(this.#body, this.open.node);
@@ -57,10 +62,21 @@ export class Tabs {
   }
 }
 
-/** JSON with a line for each key of the outer object, and otherwise as it was sent. @param {string} json */
+/**
+ * JSON with a line for each key of the outer object, and otherwise as it was sent.
+ * @param {string} json
+ */
 export function laidOut(json) {
-  const fields = Object.entries(JSON.parse(json)).map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
-  return h("pre", { class: "json" }, "{\n", fields.map((field, index) => h("span", {}, field, index + 1 < fields.length ? ",\n" : "\n")), "}");
+  const fields = Object.entries(JSON.parse(json)).map(
+    ([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`,
+  );
+  return h(
+    "pre",
+    { class: "json" },
+    "{\n",
+    fields.map((field, index) => h("span", {}, field, index + 1 < fields.length ? ",\n" : "\n")),
+    "}",
+  );
 }
 
 /** @type {(name: string, text: () => string, label: string) => HTMLElement} */
@@ -94,9 +110,16 @@ export function seatPanel(heading, summarise = () => []) {
 
 /** @param {Heading} heading @param {number} position */
 export function unsent(heading, position) {
-  const why = position === heading.last ? "The match is over, so this seat was sent nothing." : "This seat is out, so it was sent nothing.";
+  const why =
+    position === heading.last
+      ? "The match is over, so this seat was sent nothing."
+      : "This seat is out, so it was sent nothing.";
   return notice("empty", why, `Step back to an earlier ${heading.unit}.`);
 }
 
-/** Seats from best to worst by `key`. @param {Heading} heading @param {(seat: number) => number} key */
+/**
+ * Seats from best to worst by `key`.
+ * @param {Heading} heading
+ * @param {(seat: number) => number} key
+ */
 export const ordered = (heading, key) => range(heading.names.length).sort((a, b) => key(b) - key(a));

@@ -33,17 +33,30 @@ export class Player {
     this.show = build(this);
     /** @type {Timeline} */
     this.timeline = new Timeline(heading, this.show, this);
-    this.tabs = new Tabs(this.show.panels, () => this.look(this.seat ?? (this.tabs.open.seated && heading.result ? 0 : null)));
+    this.tabs = new Tabs(this.show.panels, () =>
+      this.look(this.seat ?? (this.tabs.open.seated && heading.result ? 0 : null)),
+    );
     /** @type {Transport} */
     this.transport = new Transport(this);
     // While a game is under way, a seat's view would give away its secrets.
-    this.eyes = [null, ...(heading.result ? heading.names.keys() : [])].map((seat) =>
-      h("button", { onclick: () => this.look(seat) }, seat === null ? "Referee" : who(heading.names, seat)),
+    this.eyes = [null, ...heading.names.keys()].map((seat) =>
+      h(
+        "button",
+        { onclick: () => this.look(seat), disabled: seat !== null && !heading.result },
+        seat === null ? "Referee" : who(heading.names, seat),
+      ),
     );
-    const eyes = h("div", { class: "eyes", role: "group", "aria-label": "Whose view" }, h("span", { class: "muted" }, "View as"), this.eyes);
+    const eyes = h(
+      "div",
+      { class: "eyes", role: "group", "aria-label": "Whose view" },
+      h("span", { class: "muted" }, "View as"),
+      this.eyes,
+    );
     const stage = h("div", { class: "stage" }, this.show.stage, this.#cover);
-    const screen = h("div", { class: "screen card" }, heading.result && eyes, stage, this.timeline.node, this.transport.node);
-    this.node = h("div", { class: "player" }, screen, this.tabs.node);
+    const screen = h("div", { class: "screen card" }, eyes, stage, this.timeline.node, this.transport.node);
+    // A click leaves the focus alone, so that Space and the arrows still move through the match.
+    const onmousedown = (/** @type {any} */ press) => press.target.closest("button") && press.preventDefault();
+    this.node = h("div", { class: "player", onmousedown }, screen, this.tabs.node);
     addEventListener("hashchange", () => this.#follow());
     addEventListener("theme", () => this.redraw());
     this.#follow();
@@ -61,7 +74,7 @@ export class Player {
 
   /** @param {number | null} seat */
   look(seat) {
-    this.seat = seat !== null && this.eyes[seat + 1] ? seat : null;
+    this.seat = seat !== null && this.eyes[seat + 1]?.disabled === false ? seat : null;
     this.eyes.forEach((eye, index) => (eye.ariaPressed = String(index === (this.seat ?? -1) + 1)));
     this.#changed();
   }
@@ -73,12 +86,15 @@ export class Player {
     this.#changed();
   }
 
-  /** A live game has reached `last`. Whoever was at its edge stays there. @param {number} last */
+  /**
+   * A live game has reached `last`. Whoever was at its edge stays there.
+   * @param {number} last
+   */
   grow(last) {
     const following = this.position === this.heading.last;
     this.heading.last = last;
     if (following) this.seek(last);
-    this.redraw();
+    else this.#changed();
   }
 
   redraw() {
@@ -94,7 +110,9 @@ export class Player {
   bookmark() {
     const tab = this.tabs.open === this.show.panels[0] ? null : this.tabs.open.name.toLowerCase();
     const live = !this.heading.result && this.position === this.heading.last;
-    const parts = Object.entries({ [this.heading.unit]: live ? null : this.position, seat: this.seat, tab }).filter(([, value]) => value !== null);
+    const parts = Object.entries({ [this.heading.unit]: live ? null : this.position, seat: this.seat, tab }).filter(
+      ([, value]) => value !== null,
+    );
     if (this.node.isConnected) history.replaceState(null, "", `#${parts.map((part) => part.join("=")).join("&")}`);
   }
 
@@ -102,6 +120,8 @@ export class Player {
     // Browsers limit how often the address may change.
     clearTimeout(this.#bookmarking);
     this.#bookmarking = setTimeout(() => this.bookmark(), 150);
+    // Any move tries again what had failed.
+    for (const reel of [this.frames, ...this.#views.values()]) reel.error = null;
     this.#reels();
     this.redraw();
   }
@@ -117,7 +137,15 @@ export class Player {
   #reels() {
     const { seat } = this;
     if (seat !== null && !this.#views.has(seat)) {
-      this.#views.set(seat, new Reel(this.source, seat, (line) => (line === "null" ? null : line), () => this.redraw()));
+      this.#views.set(
+        seat,
+        new Reel(
+          this.source,
+          seat,
+          (line) => (line === "null" ? null : line),
+          () => this.redraw(),
+        ),
+      );
     }
     const view = seat === null ? undefined : this.#views.get(seat);
     const reels = view ? [this.frames, view] : [this.frames];
@@ -130,10 +158,14 @@ export class Player {
     if (!this.playing) return;
     // A hidden tab draws nothing, and should not leap ahead when it is shown again.
     const seconds = Math.min(0.1, (now - (this.#tick || now)) / 1000);
-    const time = Math.min(this.heading.last, this.#time + seconds * this.show.rate * Number(this.transport.speed.value));
+    const time = Math.min(
+      this.heading.last,
+      this.#time + seconds * this.show.rate * Number(this.transport.speed.value),
+    );
     this.#tick = now;
-    if (this.#reels().every((reel) => reel.error || Math.ceil(time) in reel.items)) this.#time = time;
-    if (time === this.heading.last || this.frames.error) this.play(false);
+    const reels = this.#reels();
+    if (reels.every((reel) => Math.ceil(time) in reel.items)) this.#time = time;
+    if (this.#time === this.heading.last || reels.some((reel) => reel.error)) this.play(false);
     this.redraw();
   }
 
@@ -145,16 +177,35 @@ export class Player {
     this.transport.update();
     const error = reels.find((reel) => reel.error)?.error;
     if (error) return this.#veil("error", () => failed(error));
-    if (!reels.every((reel) => position in reel.items)) return this.#veil("loading", () => notice("loading", `Rebuilding ${heading.unit} ${position}`));
+    if (!reels.every((reel) => position in reel.items))
+      return this.#veil("loading", () => notice("loading", `Rebuilding ${heading.unit} ${position}`));
     const blend = stillness.matches ? 1 : 1 - (position - this.#time);
-    const moment = { position, blend, frame: frames.items[position], frames: frames.items, arrived: frames.whole, seat, seen: reels[1]?.items[position] ?? null };
-    this.#veil(seat !== null && moment.seen === null ? `unsent ${position === heading.last}` : "", () => unsent(heading, position));
+    const moment = {
+      position,
+      blend,
+      frame: frames.items[position],
+      frames: frames.items,
+      arrived: frames.whole,
+      seat,
+      seen: reels[1]?.items[position] ?? null,
+    };
+    this.#veil(seat !== null && moment.seen === null ? `unsent ${position === heading.last}` : "", () =>
+      unsent(heading, position),
+    );
     this.show.draw(moment);
     this.tabs.update(moment);
-    Object.assign(this.node.dataset, { position, seat: seat ?? "", loaded: reels.every((reel) => reel.whole > heading.last) });
+    Object.assign(this.node.dataset, {
+      position,
+      seat: seat ?? "",
+      loaded: reels.every((reel) => reel.whole > heading.last),
+    });
   }
 
-  /** Covers the board, or with no reason uncovers it. @param {string} reason @param {() => HTMLElement} say */
+  /**
+   * Covers the board, or with no reason uncovers it.
+   * @param {string} reason
+   * @param {() => HTMLElement} say
+   */
   #veil(reason, say) {
     if (reason !== this.#covered) fill(this.#cover, reason !== "" && say());
     this.#covered = reason;

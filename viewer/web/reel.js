@@ -2,13 +2,19 @@
 
 import { Trouble } from "./dom.js";
 
-/** As `fetch`, but any failure is a `Trouble`. @param {string} url @param {RequestInit} [options] */
+/**
+ * As `fetch`, but any failure is a `Trouble`.
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
 export async function request(url, options) {
   const response = await fetch(url, options).catch(() => {
     throw new Trouble("The server does not answer.", "Check that it is still running, and load the page again.");
   });
   if (response.ok) return response;
-  const { error, help } = await response.json().catch(() => ({ error: `The server said ${response.status}.`, help: "Try again." }));
+  const { error, help } = await response
+    .json()
+    .catch(() => ({ error: `The server said ${response.status}.`, help: "Try again." }));
   throw new Trouble(error, help, response.status);
 }
 
@@ -41,7 +47,12 @@ export class Reel {
   #wanted = 0;
   #last = 0;
 
-  /** @param {Source} source @param {number | null} seat @param {(line: string) => Item} read @param {() => void} arrived */
+  /**
+   * @param {Source} source
+   * @param {number | null} seat
+   * @param {(line: string) => Item} read
+   * @param {() => void} arrived
+   */
   constructor(source, seat, read, arrived) {
     this.fetch = async (/** @type {number} */ start, /** @type {number | undefined} */ count = undefined) => {
       const { from, lines } = await source(seat, start, count);
@@ -51,7 +62,11 @@ export class Reel {
     this.arrived = arrived;
   }
 
-  /** Fetches this position first, and then all up to `last`. @param {number} position @param {number} last */
+  /**
+   * Fetches this position first, and then all up to `last`.
+   * @param {number} position
+   * @param {number} last
+   */
   async want(position, last) {
     [this.#wanted, this.#last] = [position, last];
     if (this.#busy || this.error) return;

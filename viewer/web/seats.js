@@ -3,7 +3,18 @@
 import { h, svg } from "./dom.js";
 
 /** Petroff's ten colours for colour-vision deficiency (arXiv:2107.02270), the most vivid first. */
-export const COLOURS = ["#3f90da", "#ffa90e", "#bd1f01", "#92dadd", "#832db6", "#b9ac70", "#e76300", "#717581", "#a96b59", "#94a4a2"];
+export const COLOURS = [
+  "#3f90da",
+  "#ffa90e",
+  "#bd1f01",
+  "#92dadd",
+  "#832db6",
+  "#b9ac70",
+  "#e76300",
+  "#717581",
+  "#a96b59",
+  "#94a4a2",
+];
 
 /** Outlines within a square from -10 to 10. */
 export const SHAPES = [
@@ -24,16 +35,35 @@ export const shapeOf = (/** @type {number} */ seat) => SHAPES[seat % SHAPES.leng
 
 /** @param {number} seat */
 export const symbol = (seat) =>
-  svg("svg", { class: "symbol", viewBox: "-11 -11 22 22", "aria-hidden": true }, svg("path", { d: shapeOf(seat), fill: colourOf(seat) }));
+  svg(
+    "svg",
+    { class: "symbol", viewBox: "-11 -11 22 22", "aria-hidden": true },
+    svg("path", { d: shapeOf(seat), fill: colourOf(seat) }),
+  );
 
-/** A name that several seats share gains each one's number. @param {string[]} names */
+/**
+ * A name that several seats share gains each one's number.
+ * @param {string[]} names
+ */
 export const distinct = (names) =>
   names.map((name, seat) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${seat})`));
 
-/** `bdi` keeps a name from reordering the text around it. @param {string[]} names @param {number} seat */
-export const who = (names, seat) => h("span", { class: "who", title: `Seat ${seat}: ${names[seat]}` }, symbol(seat), h("bdi", {}, names[seat]));
+/**
+ * `bdi` keeps a name from reordering the text around it.
+ * @param {string[]} names
+ * @param {number} seat
+ */
+export const who = (names, seat) =>
+  h("span", { class: "who", title: `Seat ${seat}: ${names[seat]}` }, symbol(seat), h("bdi", {}, names[seat]));
 
-/** @param {CanvasRenderingContext2D} pen @param {number} seat @param {number} x @param {number} y @param {number} size @param {string} outline */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} seat
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ * @param {string} outline
+ */
 export function stamp(pen, seat, x, y, size, outline) {
   const path = new Path2D(shapeOf(seat));
   pen.save();

@@ -48,6 +48,7 @@ interface Panel<Frame = any> {
   /** It needs a seat's view. */
   seated?: boolean;
   update(moment: Moment<Frame>): void;
+  leave?(): void;
 }
 
 interface Mark {
@@ -186,7 +187,12 @@ interface WarSlot {
   stage: string | null;
   repaired: boolean;
   fuel: number | null;
-  exchanges: { asked: string; returned: string | null; finish_reason: string | null; tokens: { prompt: number; completion: number } | null }[];
+  exchanges: {
+    asked: string;
+    returned: string | null;
+    finish_reason: string | null;
+    tokens: { prompt: number; completion: number } | null;
+  }[];
   sheet: {
     objective?: { kind: string; target: number | null };
     reinforce: { cell: Hex; troops: number }[];
@@ -201,7 +207,15 @@ interface WarFrame {
   slots: WarSlot[];
   battles: Battle[];
   fortifies: { seat: number; from: Hex; to: Hex; troops: number; cancelled: boolean }[];
-  standings: { seat: number; rank: number; cells: number; resources?: number; troops: number; captures?: number; draw?: number }[];
+  standings: {
+    seat: number;
+    rank: number;
+    cells: number;
+    resources?: number;
+    troops: number;
+    captures?: number;
+    draw?: number;
+  }[];
   provisional: boolean;
   board: Land[];
   record: { n: number; halves: [number, number]; enough: boolean; means: (number[] | null)[] }[];

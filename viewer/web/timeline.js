@@ -21,15 +21,33 @@ export class Timeline {
     this.show = show;
     const oninput = () => controls.seek(this.slider.valueAsNumber);
     /** @type {HTMLInputElement} */
-    this.slider = h("input", { type: "range", min: 0, max: heading.last, value: 0, "aria-label": capital(heading.unit), oninput });
-    const hover = { onpointermove: (/** @type {PointerEvent} */ event) => this.#name(event), onpointerleave: () => (this.#tip.hidden = true) };
-    const lanes = h("div", { class: "lanes" }, show.lanes.map((lane) => h("span", {}, lane)));
+    this.slider = h("input", {
+      type: "range",
+      min: 0,
+      max: heading.last,
+      value: 0,
+      "aria-label": capital(heading.unit),
+      oninput,
+    });
+    const hover = {
+      onpointermove: (/** @type {PointerEvent} */ event) => this.#name(event),
+      onpointerleave: () => (this.#tip.hidden = true),
+    };
+    const lanes = h(
+      "div",
+      { class: "lanes" },
+      show.lanes.map((lane) => h("span", {}, lane)),
+    );
     const track = h("div", { class: "track", ...hover }, this.#canvas, this.slider, this.#tip);
     this.node = h("div", { class: "timeline", "--lanes": show.lanes.length }, lanes, track);
     keepSharp(this.#canvas, () => this.#draw());
   }
 
-  /** Takes in the frames before `whole`. @param {any[]} frames @param {number} whole */
+  /**
+   * Takes in the frames before `whole`.
+   * @param {any[]} frames
+   * @param {number} whole
+   */
   extend(frames, whole) {
     this.slider.max = String(this.heading.last);
     if (whole === this.marks.length) return;
@@ -37,7 +55,11 @@ export class Timeline {
     this.#draw();
   }
 
-  /** The nearest position that way with a mark that is not a bar. @param {number} from @param {1 | -1} way */
+  /**
+   * The nearest position that way with a mark that is not a bar.
+   * @param {number} from
+   * @param {1 | -1} way
+   */
   nextEvent(from, way) {
     for (let position = from + way; this.marks[position]; position += way) {
       if (this.marks[position].some((mark) => mark.weight === undefined)) return position;
@@ -52,14 +74,25 @@ export class Timeline {
     const bar = clamp(step, devicePixelRatio, 8 * devicePixelRatio);
     ink.clearRect(0, 0, width, height);
     ink.fillStyle = isDark() ? "#ffffff0d" : "#0000000a";
-    this.show.lanes.forEach((_, row) => ink.fillRect(inset, row * lane + 1, step * Math.max(0, this.marks.length - 1), lane - 2));
+    this.show.lanes.forEach((_, row) =>
+      ink.fillRect(inset, row * lane + 1, step * Math.max(0, this.marks.length - 1), lane - 2),
+    );
     ink.fillStyle = isDark() ? "#a8a49a" : "#6b675e";
     this.marks.forEach((marks, position) => {
       const taken = this.show.lanes.map(() => 0);
       for (const { lane: row, seat, weight } of marks) {
         const x = inset + position * step;
-        if (weight !== undefined) ink.fillRect(x - bar / 2, (row + 1) * lane - 1, bar, -Math.max(2, weight * (lane - 2)));
-        else stamp(ink, seat ?? 0, x - taken[row]++ * Math.min(lane * 0.6, step / 7), (row + 0.5) * lane, lane * 0.8, isDark() ? "#ffffff80" : "#00000080");
+        if (weight !== undefined)
+          ink.fillRect(x - bar / 2, (row + 1) * lane - 1, bar, -Math.max(2, weight * (lane - 2)));
+        else
+          stamp(
+            ink,
+            seat ?? 0,
+            x - taken[row]++ * Math.min(lane * 0.6, step / 7),
+            (row + 0.5) * lane,
+            lane * 0.8,
+            isDark() ? "#ffffff80" : "#00000080",
+          );
       }
     });
   }
@@ -72,7 +105,9 @@ export class Timeline {
     const lines = [];
     for (let position = at - reach; position <= at + reach; position++) {
       const named = (this.marks[position] ?? []).filter((mark) => position === at || mark.weight === undefined);
-      lines.push(...named.map((mark) => h("div", {}, h("b", {}, `${capital(this.heading.unit)} ${position} `), mark.text)));
+      lines.push(
+        ...named.map((mark) => h("div", {}, h("b", {}, `${capital(this.heading.unit)} ${position} `), mark.text)),
+      );
     }
     fill(this.#tip, lines.slice(0, 8)).hidden = lines.length === 0;
     this.#tip.style.setProperty("--at", `${(100 * (event.clientX - left)) / width}%`);

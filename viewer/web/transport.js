@@ -13,8 +13,13 @@ export class Transport {
     const { heading, show } = (this.player = player);
     const step = (/** @type {number} */ by) => () => player.seek(player.position + by);
     const event = (/** @type {1 | -1} */ way) => () => player.seek(player.timeline.nextEvent(player.position, way));
-    const pace = (/** @type {number} */ by) => () => (this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1));
-    const [first, last, toggle] = [() => player.seek(0), () => player.seek(heading.last), () => player.play(!player.playing)];
+    const pace = (/** @type {number} */ by) => () =>
+      (this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1));
+    const [first, last, toggle] = [
+      () => player.seek(0),
+      () => player.seek(heading.last),
+      () => player.play(!player.playing),
+    ];
     const help = h("dialog", { "aria-label": "Keys" });
     /** @type {NonNullable<Show["keys"]>} */
     const keys = {
@@ -35,8 +40,16 @@ export class Transport {
       "?": ["These keys", () => help.showModal()],
     };
     const named = (/** @type {string} */ key) => h("kbd", {}, key === " " ? "Space" : key.replace("Arrow", ""));
-    const rows = [[named("0 to 9"), "That seat's view"], ...Object.entries(keys).map(([key, [what]]) => [named(key), what])];
-    fill(help, h("h2", {}, "Keys"), table(["Key", "Does"], rows), h("button", { onclick: () => help.close() }, "Close"));
+    const rows = [
+      [named("0 to 9"), "That seat's view"],
+      ...Object.entries(keys).map(([key, [what]]) => [named(key), what]),
+    ];
+    fill(
+      help,
+      h("h2", {}, "Keys"),
+      table(["Key", "Does"], rows),
+      h("button", { onclick: () => help.close() }, "Close"),
+    );
     addEventListener("keydown", (press) => {
       const seat = /^\d$/.test(press.key) && Number(press.key) < heading.names.length;
       const action = seat ? () => player.look(Number(press.key)) : keys[press.key]?.[1];
@@ -47,7 +60,11 @@ export class Transport {
 
     this.button = tool("play", "Play", toggle);
     this.button.classList.add("primary");
-    this.speed = h("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => h("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
+    this.speed = h(
+      "select",
+      { "aria-label": "Speed" },
+      SPEEDS.map((speed) => h("option", { value: speed, selected: speed === 1 }, `${speed}×`)),
+    );
     this.node = h(
       "div",
       { class: "transport" },
@@ -62,19 +79,26 @@ export class Transport {
     const { heading, position, playing } = this.player;
     fill(this.#place, `${capital(heading.unit)} `, h("b", {}, whole(position)), ` of ${whole(heading.last)}`);
     const label = playing ? "Pause" : "Play";
-    if (this.button.title !== label) Object.assign(fill(this.button, icon(playing ? "pause" : "play")), { title: label, ariaLabel: label });
+    if (this.button.title !== label)
+      Object.assign(fill(this.button, icon(playing ? "pause" : "play")), { title: label, ariaLabel: label });
   }
 
   async #copyLink() {
     this.player.bookmark();
     // A page that is not served securely has no clipboard.
-    const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(location.href).then(
+      () => true,
+      () => false,
+    );
     this.#said.textContent = copied ? "Link copied" : "Copy the address bar";
     setTimeout(() => (this.#said.textContent = ""), 2500);
   }
 }
 
-/** Whether the focused control has its own use for the key. @param {KeyboardEvent} press */
+/**
+ * Whether the focused control has its own use for the key.
+ * @param {KeyboardEvent} press
+ */
 function belongsToTarget({ target, key, ctrlKey, metaKey, altKey, defaultPrevented }) {
   const within = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector) !== null;
   if (ctrlKey || metaKey || altKey || defaultPrevented) return true;

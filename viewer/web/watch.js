@@ -26,13 +26,21 @@ export function watch(given, source, extras = () => []) {
 
 /** @param {() => Promise<Player>} open */
 export async function standalone(open) {
-  const [title, main] = [h("h1", { class: "billing" }), h("main", { class: "theatre" }, notice("loading", "Opening the replay"))];
+  const [title, main] = [
+    h("h1", { class: "billing" }),
+    h("main", { class: "theatre" }, notice("loading", "Opening the replay")),
+  ];
   fill(document.body, masthead("Agon", null, title), main);
   try {
     const { node, show, heading } = await open();
     const billing = heading.names.length === 2 ? heading.names.join(" against ") : `${heading.names.length} seats`;
     document.title = `${show.title}: ${billing}`;
-    fill(title, show.title, h("bdi", { class: "muted" }, billing), h("span", { class: "badge" }, words(heading.result?.end ?? "")));
+    fill(
+      title,
+      show.title,
+      h("bdi", { class: "muted" }, billing),
+      h("span", { class: "badge" }, words(heading.result?.end ?? "")),
+    );
     fill(main, node);
   } catch (error) {
     fill(main, failed(error));

@@ -19,7 +19,11 @@ export function workbenchPanel(heading, overlay = () => {}) {
     clearTimeout(typing);
     typing = setTimeout(() => moment && update(moment), PAUSE);
   };
-  const editor = h("textarea", { class: "editor", "aria-label": "Manifest", spellcheck: "false", autocapitalize: "off", wrap: "off", oninput }, manifest);
+  const editor = h(
+    "textarea",
+    { class: "editor", "aria-label": "Manifest", spellcheck: "false", autocapitalize: "off", wrap: "off", oninput },
+    manifest,
+  );
   // A text area has its own line ends.
   const saved = editor.value;
 
@@ -38,8 +42,21 @@ export function workbenchPanel(heading, overlay = () => {}) {
   const revert = h("button", { onclick, disabled: true }, "Revert");
   const about = aside(
     h("code", {}, name),
-    given ? ". Edits run as you type, and never change your file." : [" is an example. Bring your own with ", h("code", {}, "--agent"), "."],
+    given
+      ? ". Edits run as you type, and never change your file."
+      : [" is an example. Bring your own with ", h("code", {}, "--agent"), "."],
   );
-  const actions = h("div", { class: "row" }, download("agent.yaml", () => editor.value, "Download agent.yaml"), revert);
-  return { name: "Workbench", node: h("div", { class: "workbench" }, about, editor, actions, readout.node), seated: true, update };
+  const actions = h(
+    "div",
+    { class: "row" },
+    download("agent.yaml", () => editor.value, "Download agent.yaml"),
+    revert,
+  );
+  return {
+    name: "Workbench",
+    node: h("div", { class: "workbench" }, about, editor, actions, readout.node),
+    seated: true,
+    update,
+    leave: () => readout.leave(),
+  };
 }

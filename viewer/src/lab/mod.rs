@@ -86,7 +86,11 @@ impl<'a> Lab<'a> {
         };
         let start = Instant::now();
         while take.is_before(round) && start.elapsed() < SLICE {
-            take.step(round)?;
+            match take.step(round) {
+                // Such as an edit that asks a language model what the match never did.
+                Err(Error::Difference(why)) => return Ok(json!({ "mistake": why })),
+                stepped => stepped?,
+            }
         }
         let answer = match take.is_before(round) {
             true => json!({ "reached": take.played() }),

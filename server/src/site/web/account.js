@@ -12,8 +12,16 @@ export async function page({ league, owner, organizer, pseudonyms }) {
   const list = h("div", {}, await uploads());
   const leave = form("Sign out", () => send("POST", "/site/sign-out").then(() => location.assign("/")));
   return [
-    headline("My agents", "Signed in as ", plain(owner.name), pseudonyms ? `. Others know you as ${owner.pseudonym}.` : "."),
-    card("Upload", uploader(league, async () => fill(list, await uploads()))),
+    headline(
+      "My agents",
+      "Signed in as ",
+      plain(owner.name),
+      pseudonyms ? `. Others know you as ${owner.pseudonym}.` : ".",
+    ),
+    card(
+      "Upload",
+      uploader(league, async () => fill(list, await uploads())),
+    ),
     card(organizer ? "Everyone's uploads" : "Uploads", list, aside("An agent's page links to its log in each match.")),
     card("Tokens", tokenTable([owner]), leave),
   ];

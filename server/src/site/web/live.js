@@ -16,7 +16,10 @@ export async function page() {
   const game = await latest();
   if (!game) {
     every(POLL_S, async () => (await latest()) && location.reload());
-    return [headline("Watch"), notice("empty", "No game has opened yet.", "It will appear here. ", link("/", "The series"), " says when.")];
+    return [
+      headline("Watch"),
+      notice("empty", "No game has opened yet.", "It will appear here. ", link("/", "The series"), " says when."),
+    ];
   }
   if (game.match !== null) {
     location.replace(`/matches/${game.match}${location.hash || `#round=${game.rounds}`}`);

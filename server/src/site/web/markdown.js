@@ -2,7 +2,11 @@
 
 import { h, table } from "./dom.js";
 
-/** A link keeps only its words, since the other documents are not on the site. @param {string} text @returns {Child[]} */
+/**
+ * A link keeps only its words, since the other documents are not on the site.
+ * @param {string} text
+ * @returns {Child[]}
+ */
 function inline(text) {
   return text.split(/(`[^`]+`|\*\*.+?\*\*|\*[^\s*][^*]*\*|\[[^\]]+\]\([^)]+\))/).map((part, index) => {
     if (index % 2 === 0) return part;
@@ -18,18 +22,37 @@ function block(text) {
   if (text.startsWith("```")) return h("pre", { tabindex: 0 }, lines.slice(1, -1).join("\n"));
   if (text.startsWith("#")) return h("h3", {}, inline(text.replace(/^#+ /, "")));
   if (text.startsWith("|")) {
-    const [head, , ...rows] = lines.map((line) => line.split(/(?<!\\)\|/).slice(1, -1).map((cell) => cell.trim()));
-    return table(head.map((cell) => cell.replaceAll("`", "")), rows.map((row) => row.map(inline)));
+    const [head, , ...rows] = lines.map((line) =>
+      line
+        .split(/(?<!\\)\|/)
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    );
+    return table(
+      head.map((cell) => cell.replaceAll("`", "")),
+      rows.map((row) => row.map(inline)),
+    );
   }
   const items = text.split(/^(?:-|\d+\.) /m);
   if (items[0] !== "") return h("p", {}, inline(text));
-  return h(text.startsWith("-") ? "ul" : "ol", {}, items.slice(1).map((item) => h("li", {}, inline(item))));
+  return h(
+    text.startsWith("-") ? "ul" : "ol",
+    {},
+    items.slice(1).map((item) => h("li", {}, inline(item))),
+  );
 }
 
-/** The document's chapters, by their titles. @param {string} document */
+/**
+ * The document's chapters, by their titles.
+ * @param {string} document
+ */
 export function chapters(document) {
-  return document.replaceAll("\r", "").split(/^## /m).slice(1).map((chapter) => {
-    const [title, ...blocks] = chapter.match(/```[^]*?```|.+(?:\n.+)*/g) ?? [""];
-    return { title, render: () => blocks.map(block) };
-  });
+  return document
+    .replaceAll("\r", "")
+    .split(/^## /m)
+    .slice(1)
+    .map((chapter) => {
+      const [title, ...blocks] = chapter.match(/```[^]*?```|.+(?:\n.+)*/g) ?? [""];
+      return { title, render: () => blocks.map(block) };
+    });
 }

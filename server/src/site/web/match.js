@@ -17,10 +17,27 @@ export async function page({ ids: [id], owner, organizer }) {
     Object.entries(seat.fallbacks).map(([label, count]) => badge(`${count} ${label}`, "bad")),
     (organizer || seat.owner === owner?.name) && link(`/matches/${id}/logs/${number}`, "Log"),
   ]);
-  const check = aside("Anyone can check it with ", h("code", {}, `agon verify match-${id}.replay`), ". Its digest is ", h("code", {}, match.digest), ".");
-  const entries = { name: "Entries", node: h("div", {}, section("The result", table(["#Rank", "Entry", "Fallbacks", ""], rows), check)), update() {} };
+  const check = aside(
+    "Anyone can check it with ",
+    h("code", {}, `agon verify match-${id}.replay`),
+    ". Its digest is ",
+    h("code", {}, match.digest),
+    ".",
+  );
+  const entries = {
+    name: "Entries",
+    node: h("div", {}, section("The result", table(["#Rank", "Entry", "Fallbacks", ""], rows), check)),
+    update() {},
+  };
   const base = `/site/matches/${id}`;
-  const player = await get(`${base}/heading`).then((heading) => watch(heading, served(base), () => [entries]).node, failed);
-  const about = [time(match.played), ` · ${words(match.end)} · `, link(`/api/v1/matches/${id}/replay`, "Download the replay")];
+  const player = await get(`${base}/heading`).then(
+    (heading) => watch(heading, served(base), () => [entries]).node,
+    failed,
+  );
+  const about = [
+    time(match.played),
+    ` · ${words(match.end)} · `,
+    link(`/api/v1/matches/${id}/replay`, "Download the replay"),
+  ];
   return h("div", { class: "wide" }, headline(`Match ${id}`, about), player);
 }

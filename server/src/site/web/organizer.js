@@ -41,17 +41,40 @@ async function tokens(signup) {
     fill(list, await owners());
     return secret(["The token of ", plain(grant.owner), "."], grant.token);
   };
-  const invite = async () => secret("An invitation, good for one sign-up.", (await send("POST", "/api/v1/invitations")).invitation);
-  const owner = field("Owner, new or known", h("input", { name: "owner", required: true, maxlength: 64, autocomplete: "off" }));
-  const role = field("Role", select("role", [["member", "Member"], ["organizer", "Organizer"]]));
-  return card("Owners and tokens", form("Issue a token", issue, owner, role), list, signup === "invitation" && form("Make an invitation", invite));
+  const invite = async () =>
+    secret("An invitation, good for one sign-up.", (await send("POST", "/api/v1/invitations")).invitation);
+  const owner = field(
+    "Owner, new or known",
+    h("input", { name: "owner", required: true, maxlength: 64, autocomplete: "off" }),
+  );
+  const role = field(
+    "Role",
+    select("role", [
+      ["member", "Member"],
+      ["organizer", "Organizer"],
+    ]),
+  );
+  return card(
+    "Owners and tokens",
+    form("Issue a token", issue, owner, role),
+    list,
+    signup === "invitation" && form("Make an invitation", invite),
+  );
 }
 
 async function final() {
   const { entries, matches, cpu_seconds } = await get("/api/v1/final");
   const cost = cpu_seconds === null ? "" : `, about ${count(Math.ceil(cpu_seconds / 60), "minute")} of one core`;
-  const close = drastic("Close the season", "The entries are frozen, and the final begins. This cannot be undone.", () => send("POST", "/api/v1/final"));
-  return card("The final", aside(`Among ${count(entries, "entry", "entries")} it would take ${count(matches, "match", "matches")}${cost}.`), close);
+  const close = drastic(
+    "Close the season",
+    "The entries are frozen, and the final begins. This cannot be undone.",
+    () => send("POST", "/api/v1/final"),
+  );
+  return card(
+    "The final",
+    aside(`Among ${count(entries, "entry", "entries")} it would take ${count(matches, "match", "matches")}${cost}.`),
+    close,
+  );
 }
 
 /** @param {Visit} visit */

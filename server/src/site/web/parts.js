@@ -2,7 +2,10 @@
 
 import { failed, fill, h } from "./dom.js";
 
-/** Also names the browser's tab. @type {(title: string, ...about: Child[]) => HTMLElement} */
+/**
+ * Also names the browser's tab.
+ * @type {(title: string, ...about: Child[]) => HTMLElement}
+ */
 export function headline(title, ...about) {
   document.title = `${title} · ${document.querySelector(".brand")?.textContent}`;
   return h("div", { class: "headline" }, h("h1", {}, h("bdi", {}, title)), h("p", { class: "muted" }, about));
@@ -19,9 +22,16 @@ export const plain = (/** @type {string} */ text) => h("bdi", {}, text);
 /** @param {{entry: number, name: string}} seat */
 export const entryLink = ({ entry, name }) => link(`/entries/${entry}`, plain(name));
 
-/** In the reader's own time zone. @param {string} stamp */
+/**
+ * In the reader's own time zone.
+ * @param {string} stamp
+ */
 export const time = (stamp) =>
-  h("time", { datetime: stamp, title: stamp }, new Date(stamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+  h(
+    "time",
+    { datetime: stamp, title: stamp },
+    new Date(stamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  );
 
 /** @param {number} size */
 export function bytes(size) {
@@ -36,14 +46,23 @@ export const field = (label, control) => h("label", { class: "labelled" }, h("sp
 
 /** @param {string} name @param {[unknown, string][]} options @param {string} [chosen] */
 export const select = (name, options, chosen) =>
-  h("select", { name }, options.map(([value, text]) => h("option", { value: String(value), selected: String(value) === chosen }, text)));
+  h(
+    "select",
+    { name },
+    options.map(([value, text]) => h("option", { value: String(value), selected: String(value) === chosen }, text)),
+  );
 
 /**
  * A form that shows what came of it, or what went wrong.
- * @param {string} verb @param {(values: Record<string, string>) => Promise<Child | void>} act @param {Child[]} fields
+ * @param {string} verb
+ * @param {(values: Record<string, string>) => Promise<Child | void>} act
+ * @param {Child[]} fields
  */
 export function form(verb, act, ...fields) {
-  const [button, outcome] = [h("button", { class: fields.length ? "primary" : null }, verb), h("div", { "aria-live": "polite" })];
+  const [button, outcome] = [
+    h("button", { class: fields.length ? "primary" : null }, verb),
+    h("div", { "aria-live": "polite" }),
+  ];
   const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     button.disabled = true;
@@ -55,20 +74,34 @@ export function form(verb, act, ...fields) {
   return node;
 }
 
-/** A button for what cannot be undone. It asks first. @param {string} verb @param {string} question @param {() => Promise<unknown>} act @param {() => unknown} then */
+/**
+ * A button for what cannot be undone. It asks first.
+ * @param {string} verb
+ * @param {string} question
+ * @param {() => Promise<unknown>} act
+ * @param {() => unknown} then
+ */
 export function drastic(verb, question, act, then = () => location.reload()) {
   const onclick = () => {
-    const confirm = form(verb, () => act().then(then).then(() => dialog.close()), h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"));
+    const confirm = form(
+      verb,
+      () =>
+        act()
+          .then(then)
+          .then(() => dialog.close()),
+      h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+    );
     /** @type {HTMLDialogElement} */
     const dialog = h("dialog", { "aria-label": verb, onclose: () => dialog.remove() }, h("p", {}, question), confirm);
     document.body.append(dialog);
     dialog.showModal();
   };
-  return h("button", { class: "small", onclick }, verb);
+  return h("button", { type: "button", class: "small", onclick }, verb);
 }
 
 /** @type {(about: Child, secret: string) => HTMLElement} */
-export const secret = (about, secret) => h("div", { class: "secret" }, h("p", {}, about, " It is shown only now."), h("code", {}, secret));
+export const secret = (about, secret) =>
+  h("div", { class: "secret" }, h("p", {}, about, " It is shown only now."), h("code", {}, secret));
 
 /**
  * A list that grows by a page at a time.

@@ -8,18 +8,39 @@ import { request } from "./reel.js";
 /** @param {Visit} visit */
 export async function page({ league: { game, classes, turns, maps } }) {
   const all = chapters(await (await request("/assets/SPEC.md")).text());
-  const wanted = [game.replaceAll("-", " "), "fallbacks"].flatMap((title) => all.filter((chapter) => chapter.title.toLowerCase() === title));
+  const wanted = [game.replaceAll("-", " "), "fallbacks"].flatMap((title) =>
+    all.filter((chapter) => chapter.title.toLowerCase() === title),
+  );
   const rows = Object.entries(classes).map(([name, { size, fuel, deadline_ms, ram, memory }]) => {
-    const parts = [[memory.base, ""], [memory.per_cell, " a cell"], [memory.per_ant, " a piece"]].filter(([size]) => size);
-    return [h("b", {}, name), bytes(size), brief(fuel), `${whole(deadline_ms)} ms`, bytes(ram), parts.map(([size, each]) => bytes(Number(size)) + each).join(" + ") || "none"];
+    const parts = [
+      [memory.base, ""],
+      [memory.per_cell, " a cell"],
+      [memory.per_ant, " a piece"],
+    ].filter(([size]) => size);
+    return [
+      h("b", {}, name),
+      bytes(size),
+      brief(fuel),
+      `${whole(deadline_ms)} ms`,
+      bytes(ram),
+      parts.map(([size, each]) => bytes(Number(size)) + each).join(" + ") || "none",
+    ];
   });
   const boards = maps.length ? `The boards are ${maps.join(", ")}.` : "Each match's seed makes a new board.";
   return [
-    headline("Rules", "From ", link("/assets/SPEC.md", "the specification"), ", which also defines agents, manifests and admission."),
+    headline(
+      "Rules",
+      "From ",
+      link("/assets/SPEC.md", "the specification"),
+      ", which also defines agents, manifests and admission.",
+    ),
     card(
       "In this league",
       table(["Class", "#Size", "#Fuel a turn", "#CPU a turn", "#RAM", "Memory between turns"], rows),
-      aside(`Fuel, CPU time and RAM grow with a board of over 16,384 cells. ${boards}`, turns !== null && ` The turn limit is ${whole(turns)}.`),
+      aside(
+        `Fuel, CPU time and RAM grow with a board of over 16,384 cells. ${boards}`,
+        turns !== null && ` The turn limit is ${whole(turns)}.`,
+      ),
     ),
     wanted.map(({ title, render }) => card(title, h("div", { class: "prose" }, render()))),
   ];

@@ -4,7 +4,10 @@ import { every, get } from "./api.js";
 import { aside, badge, count, fill, h, notice, table } from "./dom.js";
 import { card, entryLink, headline, link, paged, plain, time } from "./parts.js";
 
-/** It ticks for as long as it is on the page. @param {string} until */
+/**
+ * It ticks for as long as it is on the page.
+ * @param {string} until
+ */
 export function countdown(until) {
   const node = h("span", { role: "timer" });
   const tick = () => {
@@ -20,18 +23,43 @@ export function countdown(until) {
 /** @param {Series} series */
 function hero({ game, next_opens, stopped }) {
   const live = game?.match === null;
-  const [what, when] = live ? [`Round ${game.rounds + 1} is called in`, game.next_round] : [`Game ${(game?.game ?? 0) + 1} opens in`, next_opens];
-  const untimed = live ? `Round ${game.rounds + 1} is being played` : stopped ? "The series has stopped" : "The next game opens once its models are ready";
-  const next = when ? [h("p", { class: "muted" }, what), h("div", { class: "countdown" }, countdown(when)), aside(time(when))] : h("h2", {}, untimed);
-  const watch = game && h("a", { class: "button primary", href: live ? "/live" : `/matches/${game.match}` }, live ? `Watch game ${game.game} live` : `Watch game ${game.game}`);
-  return h("div", { class: "hero" }, h("div", {}, live && badge("live", "bad"), next, stopped && aside("Its organizer's page says why.")), watch);
+  const [what, when] = live
+    ? [`Round ${game.rounds + 1} is called in`, game.next_round]
+    : [`Game ${(game?.game ?? 0) + 1} opens in`, next_opens];
+  const untimed = live
+    ? `Round ${game.rounds + 1} is being played`
+    : stopped
+      ? "The series has stopped"
+      : "The next game opens once its models are ready";
+  const next = when
+    ? [h("p", { class: "muted" }, what), h("div", { class: "countdown" }, countdown(when)), aside(time(when))]
+    : h("h2", {}, untimed);
+  const watch =
+    game &&
+    h(
+      "a",
+      { class: "button primary", href: live ? "/live" : `/matches/${game.match}` },
+      live ? `Watch game ${game.game} live` : `Watch game ${game.game}`,
+    );
+  return h(
+    "div",
+    { class: "hero" },
+    h("div", {}, live && badge("live", "bad"), next, stopped && aside("Its organizer's page says why.")),
+    watch,
+  );
 }
 
 /** @param {Model[]} models @param {(model: Model) => Child} note */
-const cards = (models, note) => h("ul", { class: "roster" }, models.map((model) => h("li", {}, entryLink(model), note(model))));
+const cards = (models, note) =>
+  h(
+    "ul",
+    { class: "roster" },
+    models.map((model) => h("li", {}, entryLink(model), note(model))),
+  );
 
 /** @param {Model} model */
-const health = ({ verified, available }) => (verified ? !available && badge("not answering", "bad") : badge("not verified", "warn"));
+const health = ({ verified, available }) =>
+  verified ? !available && badge("not answering", "bad") : badge("not verified", "warn");
 
 /** @param {Substitution} change */
 const substitution = (change) => [plain(change.in), " for ", plain(change.out), ": ", plain(change.reason)];
@@ -39,12 +67,20 @@ const substitution = (change) => [plain(change.in), " for ", plain(change.out), 
 /** @param {SeriesGame} game */
 function row({ game, match, opened, ranking, immune, eliminated, joined, paused, drawn_from, substitutions }) {
   const none = h("span", { class: "muted" }, paused ? "Nobody: rotation paused" : "Nobody");
-  const spared = immune !== null && ranking?.at(-1) === immune && h("small", {}, plain(immune), " came last, but was immune");
+  const spared =
+    immune !== null && ranking?.at(-1) === immune && h("small", {}, plain(immune), " came last, but was immune");
   return [
-    [link(`/matches/${match}`, `Game ${game}`), h("small", {}, time(opened)), substitutions.map((change) => h("small", {}, "Substituted before it: ", substitution(change)))],
+    [
+      link(`/matches/${match}`, `Game ${game}`),
+      h("small", {}, time(opened)),
+      substitutions.map((change) => h("small", {}, "Substituted before it: ", substitution(change))),
+    ],
     ranking ? h("b", {}, plain(ranking[0])) : badge("failed the gate", "warn"),
     [eliminated === null ? none : plain(eliminated), spared],
-    joined !== null && [plain(joined), h("small", { title: drawn_from.join(", ") }, `drawn from ${count(drawn_from.length, "candidate")}`)],
+    joined !== null && [
+      plain(joined),
+      h("small", { title: drawn_from.join(", ") }, `drawn from ${count(drawn_from.length, "candidate")}`),
+    ],
   ];
 }
 
@@ -52,19 +88,34 @@ function row({ game, match, opened, ranking, immune, eliminated, joined, paused,
 async function overview(series) {
   const { roster, immune, pool, eliminated, pending_substitutions, game } = series;
   const games = (/** @type {SeriesGame[]} */ games) =>
-    games.length ? table(["Game", "Winner", "Eliminated", "Joined"], games.map(row)) : notice("empty", "No game has ended yet.", "Come back after the first one.");
+    games.length
+      ? table(["Game", "Winner", "Eliminated", "Joined"], games.map(row))
+      : notice("empty", "No game has ended yet.", "Come back after the first one.");
   return [
-    headline("The series", "Six models play each game. The winner gains immunity, and the last without it gives way to a candidate."),
-    card(null, hero(series), game && aside(`The hash of game ${game.game}'s seed, published as it opened: `, h("code", {}, game.seed_hash))),
+    headline(
+      "The series",
+      "Six models play each game. The winner gains immunity, and the last without it gives way to a candidate.",
+    ),
+    card(
+      null,
+      hero(series),
+      game && aside(`The hash of game ${game.game}'s seed, published as it opened: `, h("code", {}, game.seed_hash)),
+    ),
     card(
       "Roster",
-      roster.length ? cards(roster, (model) => [model.name === immune && badge("immune", "good"), health(model)]) : aside("It is made of the first six models that are verified."),
+      roster.length
+        ? cards(roster, (model) => [model.name === immune && badge("immune", "good"), health(model)])
+        : aside("It is made of the first six models that are verified."),
       pending_substitutions.map((change) => aside("After this game, the organizer substitutes ", substitution(change))),
     ),
     h(
       "div",
       { class: "columns" },
-      card("Candidates", cards(pool, health), pool.length < 2 && aside("With fewer than two, rotation pauses and nobody leaves.")),
+      card(
+        "Candidates",
+        cards(pool, health),
+        pool.length < 2 && aside("With fewer than two, rotation pauses and nobody leaves."),
+      ),
       card("Eliminated", eliminated.length ? cards(eliminated, () => null) : aside("Nobody is out.")),
     ),
     card("Games", await paged((before) => get("/api/v1/series/games", { before }), games)),

@@ -5,7 +5,10 @@ import { Trouble, failed, fill, h, notice } from "./dom.js";
 import { masthead } from "./masthead.js";
 import { signIn } from "./sign-in.js";
 
-/** By path, with `N` for a number. @type {Record<string, (session: Session) => Promise<{page: (visit: Visit) => Promise<Child>}>>} */
+/**
+ * By path, with `N` for a number.
+ * @type {Record<string, (session: Session) => Promise<{page: (visit: Visit) => Promise<Child>}>>}
+ */
 const PAGES = {
   "/": ({ series }) => (series ? import("./series.js") : import("./ladder.js")),
   "/ladder": () => import("./ladder.js"),
@@ -21,7 +24,10 @@ const PAGES = {
   "/start": () => import("./start.js"),
 };
 
-/** A token that was revoked is forgotten. @returns {Promise<Session>} */
+/**
+ * A token that was revoked is forgotten.
+ * @returns {Promise<Session>}
+ */
 const identify = () =>
   get("/site/session").catch(async (error) => {
     if (error.status !== 401) throw error;
@@ -31,11 +37,25 @@ const identify = () =>
 
 /** @param {Session} session */
 function navigation({ league, owner, organizer, series }) {
-  const first = series ? [["/", "Series"], ["/live", "Watch"], ["/ladder", "Ladder"]] : [["/", "Ladder"]];
+  const first = series
+    ? [
+        ["/", "Series"],
+        ["/live", "Watch"],
+        ["/ladder", "Ladder"],
+      ]
+    : [["/", "Ladder"]];
   const open = league ? [...first, ["/matches", "Matches"], ["/rules", "Rules"], ["/start", "Get started"]] : [];
-  const places = [...open, ...(organizer ? [["/organizer", "Organizer"]] : []), ["/account", owner ? "My agents" : "Sign in"]];
+  const places = [
+    ...open,
+    ...(organizer ? [["/organizer", "Organizer"]] : []),
+    ["/account", owner ? "My agents" : "Sign in"],
+  ];
   const section = `/${location.pathname.split("/")[1]}`;
-  return h("nav", { "aria-label": "Site" }, places.map(([href, name]) => h("a", { href, "aria-current": href === section ? "page" : null }, name)));
+  return h(
+    "nav",
+    { "aria-label": "Site" },
+    places.map(([href, name]) => h("a", { href, "aria-current": href === section ? "page" : null }, name)),
+  );
 }
 
 /** @param {Session} session */
@@ -51,7 +71,10 @@ const main = h("main", { class: "site", id: "main" }, notice("loading", "Loading
 fill(document.body, main);
 try {
   const session = await identify();
-  main.before(h("a", { class: "skip", href: "#main" }, "Skip to the content"), masthead(session.league?.name ?? "Agon", "/", navigation(session)));
+  main.before(
+    h("a", { class: "skip", href: "#main" }, "Skip to the content"),
+    masthead(session.league?.name ?? "Agon", "/", navigation(session)),
+  );
   fill(main, await content(session));
 } catch (error) {
   fill(main, failed(error));

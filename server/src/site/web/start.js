@@ -7,16 +7,28 @@ import { card, headline, link } from "./parts.js";
 export async function page({ league: { game, default_class }, signup }) {
   const step = (/** @type {string} */ title, /** @type {Child} */ about, /** @type {string[]} */ ...lines) =>
     h("li", {}, h("h2", {}, title), h("p", {}, about), lines.length > 0 && h("pre", { tabindex: 0 }, lines.join("\n")));
-  const token = { open: "Choose a name, and you get a token.", invitation: "The organizer gives you an invitation or a token.", closed: "The organizer gives you a token." };
+  const token = {
+    open: "Choose a name, and you get a token.",
+    invitation: "The organizer gives you an invitation or a token.",
+    closed: "The organizer gives you a token.",
+  };
   const steps = [
     step("Install Agon", "In a copy of Agon's source, with Rust installed:", "cargo install --locked --path cli"),
     step(
       "Start an agent",
-      [prose("The starter already plays. `--lang` also takes `rust`, `javascript`, `c` and `cpp`. Read "), link("/rules", "the rules"), ", and make it better."],
+      [
+        prose("The starter already plays. `--lang` also takes `rust`, `javascript`, `c` and `cpp`. Read "),
+        link("/rules", "the rules"),
+        ", and make it better.",
+      ],
       `agon new bot --game ${game} --lang python`,
       "agon build bot",
     ),
-    step("Check it at home", "This is the league's own admission, so there are no surprises later.", `agon check bot --class ${default_class}`),
+    step(
+      "Check it at home",
+      "This is the league's own admission, so there are no surprises later.",
+      `agon check bot --class ${default_class}`,
+    ),
     step("Sign in", [token[signup], " ", link("/account", "Go to your page.")]),
     step(
       "Upload it",
@@ -26,9 +38,16 @@ export async function page({ league: { game, default_class }, signup }) {
     ),
     step(
       "Learn from a loss",
-      ["Download the replay of any ", link("/matches", "match"), " to see your agent's log, inputs and memory on each turn. An upload under the same name becomes its next version."],
+      [
+        "Download the replay of any ",
+        link("/matches", "match"),
+        " to see your agent's log, inputs and memory on each turn. An upload under the same name becomes its next version.",
+      ],
       "agon view match-1.replay --agent bot",
     ),
   ];
-  return [headline("Get started", "An agent is a program in any language that builds to WebAssembly."), card(null, h("ol", { class: "steps" }, steps))];
+  return [
+    headline("Get started", "An agent is a program in any language that builds to WebAssembly."),
+    card(null, h("ol", { class: "steps" }, steps)),
+  ];
 }

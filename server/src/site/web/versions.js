@@ -8,22 +8,33 @@ const TONES = { testing: "warn", active: "good", rejected: "bad", superseded: ""
 
 /** @param {Version[]} versions @param {boolean} privy */
 export function versionTable(versions, privy) {
-  if (versions.length === 0) return notice("empty", "Nothing has been uploaded yet.", link("/start", "Get started"), " shows how.");
+  if (versions.length === 0)
+    return notice("empty", "Nothing has been uploaded yet.", link("/start", "Get started"), " shows how.");
   const rows = versions.map(({ id, entry, number, owner, state, submitted, report, class: kind }) => {
     const name = report?.name ?? (entry ? "Version" : `Upload ${id}`);
     const withdraw = () => send("DELETE", `/api/v1/versions/${id}`);
     return [
-      [report && entry ? link(`/entries/${entry}`, plain(name)) : plain(name), number && ` ${number}`, h("small", {}, plain(owner), ` · ${kind}`)],
+      [
+        report && entry ? link(`/entries/${entry}`, plain(name)) : plain(name),
+        number && h("span", { class: "muted" }, report ? ` v${number}` : ` ${number}`),
+        h("small", {}, plain(owner), ` · ${kind}`),
+      ],
       [badge(state, TONES[state]), h("small", {}, time(submitted))],
       privy && link(`/versions/${id}`, "Report"),
-      privy && ["active", "testing"].includes(state) && drastic("Withdraw", "It will stop playing. Its matches stay on record.", withdraw),
+      privy &&
+        ["active", "testing"].includes(state) &&
+        drastic("Withdraw", "It will stop playing. Its matches stay on record.", withdraw),
     ];
   });
   return table(["Agent", "State", "", "#"], rows);
 }
 
 /** The visitor's own, or for the organizer everyone's. */
-export const uploads = () => paged((before) => get("/api/v1/versions", { before }), (versions) => versionTable(versions, true));
+export const uploads = () =>
+  paged(
+    (before) => get("/api/v1/versions", { before }),
+    (versions) => versionTable(versions, true),
+  );
 
 /** @param {Owner[]} owners */
 export function tokenTable(owners) {
@@ -33,7 +44,11 @@ export function tokenTable(owners) {
     const listed = tokens.map(({ id, organizer, created, revoked }) => [
       owner(),
       [badge(`token ${id}`), organizer && badge("organizer", "warn"), h("small", {}, time(created))],
-      revoked ? badge("revoked") : drastic("Revoke", `Token ${id} will stop working at once, wherever it is signed in.`, () => send("DELETE", `/api/v1/tokens/${id}`)),
+      revoked
+        ? badge("revoked")
+        : drastic("Revoke", `Token ${id} will stop working at once, wherever it is signed in.`, () =>
+            send("DELETE", `/api/v1/tokens/${id}`),
+          ),
     ]);
     return listed.length ? listed : [[owner(), "No token", ""]];
   });
