@@ -13,13 +13,23 @@ endif
 package = rm -rf target/python/$(1) && mkdir -p target/python/$(1) && cp -RL python/agon target/python/$(1) && \
   cp target/$(1)/libagon_python.[ds][yo]* target/python/$(1)/agon/_native.abi3.so
 
-.PHONY: test test-python lint bench local-model guests fresh-guests schemas wasm-targets
+.PHONY: test test-python test-web chromium lint bench local-model guests fresh-guests schemas wasm-targets
 
 test: lint fresh-guests
 	cargo test --locked --workspace
 	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/networks
 	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/starters
-	$(MAKE) test-python
+	$(MAKE) test-python test-web
+
+test-web: $(NODE)/tools chromium
+	cargo build --locked --workspace --lib --tests
+	AGON_CACHE=$(abspath target/tmp/cache) NODE_PATH=$(NODE)/node_modules \
+	  node --test --test-concurrency=2 --test-reporter=spec tests/web/*.test.mjs
+
+chromium:
+	@command -v chromium > /dev/null || \
+	  { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium > /dev/null; } || \
+	  { echo "the browser tests need Chromium; install it, so that \`chromium\` is on the PATH"; exit 1; }
 
 # With --tests, every dependency has the features that `cargo test` built it with.
 test-python: $(VENV)/tools
@@ -42,10 +52,11 @@ lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
-bench: $(VENV)/tools target/rivals
+bench: $(VENV)/tools $(NODE)/tools chromium target/rivals
 	cargo build --locked --release -p agon -p agon-bench -p agon-python
 	$(call package,release)
-	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals:target/python/release target/release/agon-bench $(ONLY)
+	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals:target/python/release NODE_PATH=$(NODE)/node_modules \
+	  target/release/agon-bench $(ONLY)
 
 # One game of Land Wars with a real model in one seat. It downloads 270 MB, and needs micromamba
 # unless llama-server is on the PATH.
