@@ -238,6 +238,16 @@ test("it shows the agent's log, planes, memory and policy", () =>
     await page.waitForFunction((bare) => document.querySelector(".board").toDataURL() !== bare, bare);
   }));
 
+test("an agent with no policy has its orders drawn, on the seat that it played", async () => {
+  const own = await lab.serve("view m.replay --agent builtin:raider");
+  assert.match(own, /#seat=1$/);
+  await lab.visit(`${own}&turn=30&tab=agent`, async (page) => {
+    await page.waitForSelector(`.board[data-policy="${JSON.parse(seen[30]).mine.length}"]`);
+    await tab(page, "Match");
+    await page.waitForSelector('.board[data-policy=""]');
+  });
+});
+
 test("the workbench runs each edit, and leaves the file alone", () =>
   lab.visit(`${url}#turn=1&seat=0&tab=workbench`, async (page) => {
     const edit = (from, to) => page.getByLabel("Manifest").fill(manifest.replace(from, to));
@@ -311,7 +321,7 @@ test("bad input is refused by name, and a stopped server is explained", async ()
   const page = await lab.page();
   await page.goto(url);
   await shows(page, 0);
-  assert.deepEqual(await lab.stopServers(), [0]);
+  assert.deepEqual(await lab.stopServers(), [0, 0]);
   await page.keyboard.press("2");
   await page.getByRole("alert").getByText("Check that it is still running").waitFor();
 });

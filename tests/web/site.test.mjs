@@ -128,13 +128,13 @@ test("an owner reads a log, and goes from it to the seat's view", () =>
     await page.getByRole("link", { name: "log", exact: true }).first().click();
     assert.match(await page.locator(".calls pre").first().textContent(), /<b>logged<\/b>/);
     const [, match, seat] = page.url().match(/matches\/(\d+)\/logs\/(\d+)/);
-    await page.getByRole("link", { name: "What it saw in turn 5", exact: true }).click();
-    await shows(page, 4, seat);
+    await page.getByRole("link", { name: "What it saw in turn 2", exact: true }).click();
+    await shows(page, 1, seat);
     await tab(page, "Seat");
     lab.write("m.replay", Buffer.from(await (await get(`/api/v1/matches/${match}/replay`)).arrayBuffer()));
     assert.deepEqual(
       [JSON.parse(await page.locator("pre.json").textContent())],
-      lab.json(`inspect m.replay --seat ${seat} --turn 5`),
+      lab.json(`inspect m.replay --seat ${seat} --turn 2`),
     );
     await page.getByRole("link", { name: "My agents" }).click();
     await page.getByRole("button", { name: "Sign out" }).click();
@@ -226,10 +226,10 @@ test("a members-only league shows a stranger nothing", async () => {
   ]) {
     assert.deepEqual([(await get(path)).status, (await get(path, token)).status], [401, 200], path);
   }
-  await lab.visit(`${url}/matches/1#turn=7`, async (page) => {
+  await lab.visit(`${url}/matches/1#turn=2`, async (page) => {
     await page.getByText("This league is for its members only.").waitFor();
     assert.equal(await page.locator(".brand").textContent(), "Agon");
     await signIn(page, token);
-    await shows(page, 7);
+    await shows(page, 2);
   });
 });

@@ -14,7 +14,7 @@ export const MOVES = /** @type {const} */ ([
 
 /**
  * Each ant's share for each move, from an output shaped `[5, H, W]` or `[N, 5]`, less axes of length 1.
- * One named `policy` comes first.
+ * One named `policy` comes first. An agent with none has only its orders.
  * @param {Call} call
  * @param {number[][]} mine
  * @param {AntsScenery} size
@@ -27,7 +27,7 @@ export function policyOf(call, mine, { rows, cols }) {
     (port) => has(port, [MOVES.length, rows, cols]) || has(port, [mine.length, MOVES.length]),
   );
   const port = fitting.find(({ name }) => name === "policy") ?? fitting[0];
-  if (!port) return null;
+  if (!port) return certain(call, mine.length);
   const [values, isPlanes] = [valuesOf(port), has(port, [MOVES.length, rows, cols])];
   return mine.map(([row, col], ant) =>
     shares(
@@ -46,4 +46,15 @@ function shares(scores) {
   if (scores.every((score) => score >= 0) && Math.abs(sum(scores) - 1) < 1e-3) return scores;
   const weights = scores.map((score) => Math.exp(score - Math.max(...scores)) || 0);
   return weights.map((weight) => weight / (sum(weights) || 1));
+}
+
+/**
+ * Orders as a policy, or null if the referee did not take them.
+ * @param {Call} call
+ * @param {number} ants
+ */
+function certain({ orders, fault }, ants) {
+  if (fault || orders === null) return null;
+  const letters = JSON.parse(orders);
+  return range(ants).map((ant) => MOVES.map(([letter]) => Number(letters[ant].toUpperCase() === letter)));
 }

@@ -103,7 +103,7 @@ export function seatPanel(heading, summarise = () => []) {
     if (seen === null) return void fill(node, unsent(heading, position));
     const save = download(`seat-${seat}-${next.replace(" ", "-")}.json`, () => seen, "Save for agon call");
     const about = aside(`Exactly what it was sent for ${next}, less its private memory.`);
-    fill(node, facts(summarise(JSON.parse(seen), moment)), section("Observation", about, laidOut(seen), save));
+    fill(node, facts(summarise(JSON.parse(seen), moment)), section("Observation", about, save, laidOut(seen)));
   };
   return { name: "Seat", node, seated: true, update };
 }

@@ -2,7 +2,7 @@
 
 import { h, svg } from "./dom.js";
 
-/** Petroff's ten colours for colour-vision deficiency (arXiv:2107.02270), the most vivid first. */
+/** Petroff's ten colours for colour-vision deficiency, the most vivid first. */
 export const COLOURS = [
   "#3f90da",
   "#ffa90e",
