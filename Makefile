@@ -13,30 +13,50 @@ endif
 package = rm -rf target/python/$(1) && mkdir -p target/python/$(1) && cp -RL python/agon target/python/$(1) && \
   cp target/$(1)/libagon_python.[ds][yo]* target/python/$(1)/agon/_native.abi3.so
 
-.PHONY: test test-python test-web chromium lint bench local-model guests fresh-guests schemas wasm-targets
+# Debian keeps nats-server there.
+export PATH := $(PATH):/usr/sbin
+PYTEST := $(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider
+# Installing waits for the network and many tests wait for a clock, so something else runs meanwhile.
+BOTH := -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
-test: lint fresh-guests
-	cargo test --locked --workspace
-	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/networks
-	$(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider tests/starters
-	$(MAKE) test-python test-web
+.PHONY: test build tools programs test-rust test-networks test-starters test-python test-web lint bench \
+  local-model guests fresh-guests schemas wasm-targets
 
-test-web: $(NODE)/tools chromium
+test:
+	$(MAKE) $(BOTH) tools build
+	$(MAKE) lint fresh-guests
+	$(MAKE) $(BOTH) test-starters test-rust test-web test-networks test-python
+
+tools: wasm-targets $(VENV)/tools $(NODE)/tools programs
+
+# With --tests, every dependency has the features that `cargo test` builds it with.
+build:
 	cargo build --locked --workspace --lib --tests
+
+test-rust: build programs
+	cargo test --locked --workspace
+
+test-networks: build $(VENV)/tools
+	$(PYTEST) tests/networks
+
+test-starters: build wasm-targets $(VENV)/tools $(NODE)/tools
+	$(PYTEST) tests/starters
+
+test-web: build $(NODE)/tools programs
 	AGON_CACHE=$(abspath target/tmp/cache) NODE_PATH=$(NODE)/node_modules \
 	  node --test --test-concurrency=2 --test-reporter=spec tests/web/*.test.mjs
 
-chromium:
-	@command -v chromium > /dev/null || \
-	  { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium > /dev/null; } || \
-	  { echo "the browser tests need Chromium; install it, so that \`chromium\` is on the PATH"; exit 1; }
-
-# With --tests, every dependency has the features that `cargo test` built it with.
-test-python: $(VENV)/tools
-	cargo build --locked --workspace --lib --tests
+test-python: build $(VENV)/tools
 	$(call package,debug)
 	cd target/python/debug && $(abspath $(VENV))/bin/python -m mypy.stubtest --mypy-config-file $(abspath python/pyproject.toml) agon._native
-	PYTHONPATH=$(abspath target/python/debug) $(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider python/tests
+	PYTHONPATH=$(abspath target/python/debug) $(PYTEST) python/tests
+
+programs:
+	@missing=$$(for name in chromium nats-server openssl; do command -v $$name > /dev/null || echo $$name; done); \
+	root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	[ -z "$$missing" ] || \
+	  { $$root apt-get update -qq && $$root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $$missing > /dev/null; } || \
+	  { echo "the tests need these on the PATH; install them:" $$missing; exit 1; }
 
 lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	cargo fmt --all --check
@@ -52,7 +72,7 @@ lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
-bench: $(VENV)/tools $(NODE)/tools chromium target/rivals
+bench: $(VENV)/tools $(NODE)/tools programs target/rivals
 	cargo build --locked --release -p agon -p agon-bench -p agon-python
 	$(call package,release)
 	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals:target/python/release NODE_PATH=$(NODE)/node_modules \

@@ -47,4 +47,8 @@ quotas:
   compile_cpu_s: 120 # for compiling one upload
   compile_ram: 2 GiB
 
+fleet: # for `agon serve --nats`
+  recheck: 0.05 # the share of matches that a second worker plays again
+  patience_s: 30 # how long a worker may be silent before its match goes to another
+
 log_days: 14 # how long the agents' logs are kept

@@ -10,7 +10,7 @@ use std::path::Path;
 pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
     let folder = tempfile::tempdir()?;
     for (names, games) in
-        [(["builtin:random", "bench/drifter"], 300), (["builtin:forager", "builtin:raider"], 24)]
+        [(["builtin:random", "bench/drifter"], 100), (["builtin:forager", "builtin:raider"], 24)]
     {
         let agents = [arena.load(names[0])?, arena.load(names[1])?];
         let the_same_games = |game: usize| {

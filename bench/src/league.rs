@@ -22,7 +22,7 @@ pub fn measure(arena: &Arena, report: &mut Report) -> Result<()> {
     memory(report)
 }
 
-fn found(settings: &str) -> Result<(tempfile::TempDir, Arc<League>)> {
+pub fn found(settings: &str) -> Result<(tempfile::TempDir, Arc<League>)> {
     // On the project's disk, since a temporary folder may be in RAM and never wait for a write.
     let folder = tempfile::tempdir_in("target")?;
     std::fs::write(
@@ -33,11 +33,11 @@ fn found(settings: &str) -> Result<(tempfile::TempDir, Arc<League>)> {
     Ok((folder, Arc::new(league)))
 }
 
-fn database(folder: &Path) -> Result<Connection> {
+pub fn database(folder: &Path) -> Result<Connection> {
     Ok(Connection::open(folder.join("store/league.db"))?)
 }
 
-fn enter(league: &League, packages: impl Iterator<Item = Package>) -> Result<()> {
+pub fn enter(league: &League, packages: impl Iterator<Item = Package>) -> Result<()> {
     let sandbox = league.sandbox()?;
     for (owner, package) in packages.enumerate() {
         ensure!(
@@ -54,12 +54,12 @@ fn light() -> impl Iterator<Item = Package> {
 
 /// In turns a second, since a league's seeds are its own.
 fn rate(arena: &Arena, report: &mut Report) -> Result<()> {
-    const MATCHES: usize = 600;
+    const MATCHES: usize = 200;
     let ((folder, league), agents) =
         (found("seats: [2]")?, [arena.load(LIGHT[0])?, arena.load(LIGHT[1])?]);
     enter(&league, light())?;
     let mut played = 0;
-    let [bare, own, each] = medians(7, || {
+    let [bare, own, each] = medians(5, || {
         let turns = AtomicU32::new(0);
         let play = |game| {
             arena

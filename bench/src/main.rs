@@ -3,6 +3,7 @@
 
 mod adapters;
 mod arena;
+mod fleet;
 mod hosting;
 mod kaggle;
 mod kit;
@@ -40,6 +41,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("training", training::measure),
     ("leaks", training::leaks),
     ("league", league::measure),
+    ("fleet", fleet::measure),
     ("series", series::measure),
     ("viewer", viewer::measure),
     ("ladder", ladder::measure),

@@ -29,6 +29,7 @@ pub mod summary;
 mod table;
 mod verify;
 mod view;
+mod worker;
 
 pub use options::{MAX_MAP, load_agents};
 
@@ -97,6 +98,8 @@ enum Command {
     League(league::Arguments),
     /// Host a league: take uploads, play its matches and serve the results
     Serve(serve::Arguments),
+    /// Play a league's matches and try its uploads, for a server elsewhere
+    Worker(worker::Arguments),
     /// Join a league, and print your token
     Signup(submit::SignUp),
     /// Upload an agent to a league, and wait for its verdict
@@ -182,6 +185,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Rerun(arguments) => rerun::run(arguments, &mut out),
         Command::League(arguments) => league::run(arguments, &mut out),
         Command::Serve(arguments) => serve::run(arguments, &mut out),
+        Command::Worker(arguments) => worker::run(arguments),
         Command::Signup(arguments) => submit::sign_up(arguments, &mut out),
         Command::Submit(arguments) => submit::submit(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),

@@ -1,14 +1,13 @@
-//! From `testing` to a verdict, by the function that `agon check` calls.
+//! From `testing` to a verdict.
 
-use crate::runner::MAX_ATTEMPTS;
+use crate::runner::{Exam, MAX_ATTEMPTS};
 use crate::season::Season;
 use crate::store::{Json, Sql};
-use crate::{League, Result, Version, Viewer};
-use agon_runtime::admission::{Conditions, Finding, Report, admit};
-use agon_runtime::{Package, Sandbox, suggest};
+use crate::{Error, League, Result, Version, Viewer};
+use agon_runtime::Sandbox;
+use agon_runtime::admission::{Finding, Report};
 use rusqlite::Connection;
 use std::io::Cursor;
-use std::path::Path;
 
 impl League {
     /// The organizer's own way in: no quotas, no dates, and no wait. It makes the owner if need be.
@@ -21,8 +20,8 @@ impl League {
     ) -> Result<Version> {
         self.db.read(|db| self.check_pin(db).and_then(|()| self.require_open(db, false)))?;
         let class = &self.venue.terms(class)?.class.name;
-        let (report, hash) =
-            (self.examine(sandbox, class, bundle, true)?, self.files.put(Cursor::new(bundle))?);
+        let hash = self.files.put(Cursor::new(bundle))?;
+        let report = self.exam(class, hash.clone(), true)?.run(sandbox, self)?;
         self.db.write(|db| {
             self.require_open(db, false)?;
             let id = self.insert_version(
@@ -37,7 +36,8 @@ impl League {
         })
     }
 
-    /// Owners take turns, so that one's slow uploads do not hold up the others'. An attempt is counted first, in case it ends the process.
+    /// Owners take turns, so that one's slow uploads do not hold up the others'. An attempt is
+    /// counted first, in case it ends the process.
     pub(crate) fn claim_upload(&self) -> Result<Option<i64>> {
         let next = "SELECT id FROM versions v WHERE state = 'testing'
                       ORDER BY (SELECT max(id) FROM versions WHERE owner = v.owner AND state != 'testing'), id LIMIT 1";
@@ -56,61 +56,48 @@ impl League {
             .map(drop)
     }
 
-    pub(crate) fn try_upload(&self, sandbox: &Sandbox, id: i64) -> Result<Report> {
+    pub(crate) fn try_upload(
+        &self,
+        id: i64,
+        run: impl FnOnce(Exam) -> Result<Report>,
+    ) -> Result<Report> {
         let sql = "SELECT class, bundle, attempts FROM versions WHERE id = ?";
         let (class, bundle, attempts): (String, String, u32) =
             self.db.read(|db| db.row(sql, [id]))?.unwrap_or_default();
-        if attempts > MAX_ATTEMPTS {
-            let cause = format!("the server failed {MAX_ATTEMPTS} times while trying it");
-            let finding = Finding::new(
-                "host_failed",
-                "the server".to_owned(),
-                &cause,
-                "upload it again, and tell the organizer",
-            );
-            return Ok(Report { problems: vec![finding], ..Report::new(&class) });
+        let exam = self.exam(&class, bundle, self.config.series().uploads_may_ask)?;
+        match (attempts <= MAX_ATTEMPTS).then(|| run(exam)) {
+            None | Some(Err(Error::Refused(..))) => {
+                let (cause, fix) = (
+                    format!("the host failed {MAX_ATTEMPTS} times while trying it"),
+                    "upload it again, and tell the organizer",
+                );
+                Ok(Report {
+                    problems: vec![Finding::new(
+                        "host_failed",
+                        "the server".to_owned(),
+                        &cause,
+                        fix,
+                    )],
+                    ..Report::new(&class)
+                })
+            }
+            Some(result) => result,
         }
-        self.examine(
-            sandbox,
-            &class,
-            &self.files.get(&bundle)?,
-            self.config.series().uploads_may_ask,
-        )
     }
 
     pub(crate) fn keep_verdict(&self, id: i64, report: Report) -> Result<()> {
         self.db.write(|db| self.decide(db, id, report, self.config.quotas.entries))
     }
 
-    fn examine(
-        &self,
-        sandbox: &Sandbox,
-        class: &str,
-        bundle: &[u8],
-        may_ask: bool,
-    ) -> Result<Report> {
-        let (terms, maps) = (self.venue.terms(Some(class))?, self.venue.maps());
-        let conditions =
-            Conditions { game: Some(self.venue.game), terms, maps: &maps, rounds: self.turns() };
-        Ok(admit(sandbox, conditions, |max_size, found| {
-            let package = Package::from_bundle(bundle, Path::new("bundle"), max_size, found)?;
-            let granted = Vec::from_iter(self.config.models().names().filter(|_| may_ask));
-            if let Some(name) =
-                package.manifest.llm.as_ref().filter(|name| !granted.contains(&name.as_str()))
-            {
-                let help = if granted.is_empty() {
-                    "remove `llm`".to_owned()
-                } else {
-                    suggest(name, granted)
-                };
-                found.push(package.problem_at(
-                    name,
-                    "this league does not grant that language model",
-                    help,
-                ));
-            }
-            Ok(package)
-        })?)
+    fn exam(&self, class: &str, bundle: String, may_ask: bool) -> Result<Exam> {
+        Ok(Exam {
+            game: self.venue.game.rules().name.to_owned(),
+            maps: self.store_boards()?.into_iter().flatten().map(|(_, hash)| hash).collect(),
+            bundle,
+            terms: self.venue.terms(Some(class))?.clone(),
+            rounds: self.turns(),
+            granted: self.config.models().names().filter(|_| may_ask).map(str::to_owned).collect(),
+        })
     }
 
     /// The old version plays on unless this one passes.
@@ -163,10 +150,8 @@ impl League {
         )?;
         let entry: i64 =
             db.value("SELECT id FROM entries WHERE owner = ? AND name = ?", (owner, &name))?;
-        db.run(
-        "UPDATE versions SET state = 'superseded' WHERE entry = ? AND state = 'active' AND id < ?",
-        (entry, id),
-    )?;
+        let sql = "UPDATE versions SET state = 'superseded' WHERE entry = ? AND state = 'active' AND id < ?";
+        db.run(sql, (entry, id))?;
         let sql = "UPDATE versions SET entry = ?1, hash = ?2, number = 1 + (SELECT count(*) FROM versions WHERE entry = ?1),
                state = iif(EXISTS (SELECT 1 FROM versions WHERE entry = ?1 AND id > ?3), 'superseded', 'active') WHERE id = ?3";
         db.run(sql, (entry, &report.hash, id))?;

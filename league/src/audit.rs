@@ -2,7 +2,7 @@
 
 use crate::record::{Part, Record, is_near, rate_match};
 use crate::season::{Pin, Season};
-use crate::store::{Json, Sql};
+use crate::store::{Json, Shelf, Sql};
 use crate::{Error, League, Match, Phase, Result, Viewer, finals};
 use agon_ratings::Skill;
 use agon_runtime::Replay;

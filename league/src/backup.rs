@@ -1,6 +1,6 @@
 //! A copy of a league that is made while it plays, and the way back.
 
-use crate::store::{DATABASE, Database, Files, Sql};
+use crate::store::{DATABASE, Database, Files, Shelf, Sql};
 use crate::{CONFIG_FILE, League, Refusal, Result, STORE};
 use std::fs;
 use std::path::Path;

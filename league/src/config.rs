@@ -56,6 +56,8 @@ pub struct Config {
     pub members_only: bool,
     #[serde(default)]
     pub quotas: Quotas,
+    #[serde(default)]
+    pub fleet: Fleet,
     /// How long the agents' logs are kept.
     #[serde(default = "fortnight")]
     pub log_days: u32,
@@ -95,6 +97,22 @@ pub struct Quotas {
     /// For compiling one upload.
     pub compile_cpu_s: NonZeroU64,
     pub compile_ram: Size,
+}
+
+/// For `agon serve --nats`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Fleet {
+    /// The share of matches that a second worker plays again, from 0 to 1.
+    pub recheck: f64,
+    /// How long a worker may be silent before its match goes to another.
+    pub patience_s: NonZeroU32,
+}
+
+impl Default for Fleet {
+    fn default() -> Fleet {
+        Fleet { recheck: 0.05, patience_s: count::<30>() }
+    }
 }
 
 /// Who may become an owner.
@@ -196,6 +214,13 @@ impl Config {
                 "use 1 to 64 printable characters",
             ));
         }
+        if !(0.0..=1.0).contains(&config.fleet.recheck) {
+            return Err(Problem::new(
+                &source.name,
+                "`fleet.recheck` is no share",
+                "write one from 0 to 1, such as 0.05",
+            ));
+        }
         let zone = |name: &Located<String>| {
             let help = "write an IANA name, such as Europe/Paris or UTC";
             TimeZone::get(name).map_err(|_| {
@@ -268,7 +293,16 @@ fn the_example_states_the_defaults() {
     let shown = |c: Config| {
         format!(
             "{:?}",
-            (c.limits, c.quotas, c.final_games, c.signup, c.pseudonyms, c.members_only, c.log_days)
+            (
+                c.limits,
+                c.quotas,
+                c.fleet,
+                c.final_games,
+                c.signup,
+                c.pseudonyms,
+                c.members_only,
+                c.log_days
+            )
         )
     };
     assert_eq!(shown(read(crate::init::EXAMPLE)), shown(read("{agon: 1, name: a, game: ants}")));

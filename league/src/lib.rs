@@ -45,8 +45,8 @@ pub use status::{About, Disk, Parked, Status};
 pub use store::Page;
 pub use viewer::Viewer;
 
+use agon_runtime::Sandbox;
 use agon_runtime::yaml::Source;
-use agon_runtime::{Compiler, Sandbox, Settings};
 use config::Config;
 use std::path::{Path, PathBuf};
 use store::{Database, Files};
@@ -96,13 +96,7 @@ impl League {
 
     /// With the league's caps on compiling.
     pub fn sandbox(&self) -> Result<Sandbox> {
-        let (usual, quotas) = (Settings::default(), &self.config.quotas);
-        let capped = |compiler| Compiler {
-            cpu_seconds: quotas.compile_cpu_s.get(),
-            ram: quotas.compile_ram.0,
-            ..compiler
-        };
-        Ok(Sandbox::new(Settings { compiler: usual.compiler.map(capped), ..usual })?)
+        self.charter()?.sandbox()
     }
 
     /// In milliseconds.

@@ -45,7 +45,7 @@ pub struct Status {
     /// Versions that are not paired, since three of their matches are parked.
     pub benched: Vec<i64>,
     pub disk: Disk,
-    /// What a series needs its organizer for.
+    /// What a series needs its organizer for, and the last day's trouble with workers.
     pub alerts: Vec<String>,
     /// What its language models have used.
     pub tokens: u64,
@@ -98,6 +98,27 @@ impl League {
         })
     }
 
+    /// It goes to the log, and replaces any earlier one about the same.
+    pub fn raise_alert(&self, about: &str, text: &str) {
+        tracing::error!(alert = text);
+        let kept = self.db.write(|db| {
+            db.run("INSERT OR REPLACE INTO alerts VALUES (?, ?, ?)", (about, self.now(), text))?;
+            db.run("DELETE FROM alerts WHERE about NOT IN (SELECT about FROM alerts ORDER BY at DESC LIMIT 50)", [])
+        });
+        _ = kept.inspect_err(|error| tracing::error!(%error, "the alert is not kept"));
+    }
+
+    fn raised_alerts(&self, db: &rusqlite::Connection) -> Result<Vec<String>> {
+        let alerts = db.rows(
+            "SELECT at, text FROM alerts WHERE at > ? ORDER BY at DESC",
+            [self.now() - 86_400_000],
+        )?;
+        Ok(alerts
+            .into_iter()
+            .map(|(at, text): (_, String)| format!("{:.16}Z: {text}", show_time(at)))
+            .collect())
+    }
+
     pub fn status(&self, viewer: Viewer) -> Result<Status> {
         viewer.require_organizer()?;
         let size = |suffix: &str| {
@@ -128,7 +149,7 @@ impl League {
                     .map(|(job, Json(versions), failure)| Parked { job, versions, failure })
                     .collect(),
                 benched: queue::benched(db)?,
-                alerts: self.series_alerts(db)?,
+                alerts: [self.series_alerts(db)?, self.raised_alerts(db)?].concat(),
                 tokens: db.value("SELECT tokens FROM season", [])?,
                 disk: Disk { database, replays, bundles, total: database + replays + bundles },
             })

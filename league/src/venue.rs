@@ -160,10 +160,6 @@ impl Venue {
         Ok(&self.classes[found.ok_or_else(unknown)?])
     }
 
-    pub fn maps(&self) -> Vec<String> {
-        self.boards.iter().filter_map(|board| Some(board.map.as_ref()?.1.clone())).collect()
-    }
-
     /// Each board's number of seats.
     pub fn tables(&self) -> Vec<usize> {
         self.boards.iter().map(|board| board.seats).collect()

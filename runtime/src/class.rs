@@ -24,10 +24,12 @@ const MAX_MEMORY: u64 = 256 << 20;
 #[schemars(title = "Agon classes")]
 pub struct Classes(IndexMap<String, Class>);
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Class {
-    #[serde(skip)]
+    /// In a file of classes, its key gives it.
+    #[serde(default)]
+    #[schemars(skip)]
     pub name: String,
     /// The component and the manifest together.
     pub size: Size,

@@ -9,7 +9,7 @@ use crate::{Class, Fault, Label, Limits, Problem, Result, Sandbox, Stage};
 use agon_games::{Game, GameError, Observation, Play, Provenance, Setup, rank_by};
 
 /// The conditions that every seat plays under.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Terms {
     pub class: Class,
     /// Exactly this much for each turn, in place of the class's.

@@ -47,7 +47,7 @@ impl Metrics {
             ("uploads_testing", "Uploads that wait for admission", status.testing),
             ("matches_queued", "Matches that are due or under way", status.queued),
             ("matches_parked", "Matches that failed three times", status.parked.len() as i64),
-            ("alerts", "Failed probes, and a series that has stopped", status.alerts.len() as i64),
+            ("alerts", "What needs the organizer", status.alerts.len() as i64),
             ("model_tokens", "Tokens that language models have used", status.tokens as i64),
             ("disk_bytes", "The database, replays and bundles", status.disk.total as i64),
         ] {

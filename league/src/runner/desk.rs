@@ -14,13 +14,15 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// A job's id, and its result with the replay's file, or why it failed.
-pub type Ended = (i64, Result<(Played, String), String>);
+pub type Ended = (i64, Result<(Played, String)>);
 
 pub struct Desk<'a> {
     league: &'a League,
     goal: Goal,
     /// How many jobs may be out at once.
-    capacity: usize,
+    pub capacity: usize,
+    /// Whether they are played in this process.
+    is_local: bool,
     boards: Vec<StoredBoard>,
     tables: Vec<usize>,
     field: Field,
@@ -40,11 +42,12 @@ pub struct Desk<'a> {
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(league: &'a League, goal: Goal, capacity: usize) -> Result<Desk<'a>> {
+    pub fn new(league: &'a League, goal: Goal, is_local: bool) -> Result<Desk<'a>> {
         Ok(Desk {
             league,
             goal,
-            capacity,
+            capacity: 0,
+            is_local,
             boards: league.store_boards()?,
             tables: league.venue.tables(),
             field: Field::default(),
@@ -59,11 +62,7 @@ impl<'a> Desk<'a> {
     }
 
     /// If this fails, nothing has changed, and it can be given the same results again.
-    pub fn turn_over(
-        &mut self,
-        ended: &[Ended],
-        wants_more: bool,
-    ) -> Result<Vec<(i64, Result<Job>)>> {
+    pub fn turn_over(&mut self, ended: &[Ended], wants_more: bool) -> Result<Vec<(i64, Job)>> {
         for (id, result) in ended {
             if let Some(pairing) = self.out.remove(id).flatten() {
                 self.field.settle(
@@ -114,7 +113,7 @@ impl<'a> Desk<'a> {
         Ok(jobs)
     }
 
-    fn hand_out(&mut self, db: &Connection, jobs: &mut Vec<(i64, Result<Job>)>) -> Result<()> {
+    fn hand_out(&mut self, db: &Connection, jobs: &mut Vec<(i64, Job)>) -> Result<()> {
         let league = self.league;
         if self.goal == Goal::Serve
             && league.is_past_closing()
@@ -134,14 +133,14 @@ impl<'a> Desk<'a> {
         if self.alone.is_some_and(|id| self.out.contains_key(&id)) {
             return Ok(());
         }
-        for (id, attempts) in queue::due(db, 2 * self.capacity + 1)? {
+        for (id, attempts) in queue::due(db, self.out.len() + self.capacity + 1)? {
             if self.out.contains_key(&id) {
                 continue;
             } else if attempts >= MAX_ATTEMPTS {
                 // That may bench a version, so the field is read again before anyone is paired.
                 queue::park(db, id)?;
                 room = 0;
-            } else if attempts + 1 == MAX_ATTEMPTS {
+            } else if attempts + 1 == MAX_ATTEMPTS && self.is_local {
                 (room, self.alone) = (room.min(1), Some(id).filter(|_| self.out.is_empty()));
             }
             if self.out.len() < room {
@@ -158,12 +157,7 @@ impl<'a> Desk<'a> {
         }
     }
 
-    fn pair(
-        &mut self,
-        db: &Connection,
-        room: usize,
-        jobs: &mut Vec<(i64, Result<Job>)>,
-    ) -> Result<()> {
+    fn pair(&mut self, db: &Connection, room: usize, jobs: &mut Vec<(i64, Job)>) -> Result<()> {
         let league = self.league;
         // A tenth of a day's worth can be saved up, so that a new entry finds its place quickly.
         let (daily, (left, since)) = (f64::from(league.config.quotas.matches_per_day), self.ration);

@@ -36,6 +36,13 @@ impl Ledger {
         }
     }
 
+    /// Whether `note` could have made it. Escaping can make a text six times as long.
+    pub(super) fn is_sound(&self, seats: usize) -> bool {
+        [self.seconds.len(), self.logs.len()] == [seats; 2]
+            && self.seconds.iter().all(|seconds| (0.0..1e6).contains(seconds))
+            && self.logs.iter().all(|log| log.len() < 8 * MAX_LOG)
+    }
+
     /// What else of the `elapsed` seconds the match took is shared evenly.
     pub fn close(mut self, replay: Replay, elapsed: f64) -> Played {
         let own: f64 = self.seconds.iter().sum();

@@ -1,23 +1,27 @@
 //! Playing a league: threads that play matches, and one that keeps the books, so that no match
 //! waits for the disk.
 
+mod crew;
 mod desk;
+mod exam;
 mod job;
 mod ledger;
 pub(crate) mod queue;
 mod series;
 mod stable;
 
-pub(crate) use ledger::Ledger;
-pub(crate) use stable::Stable;
+pub use crate::store::Shelf;
+pub use crew::{Charter, Crew, Results};
+pub use exam::Exam;
+pub use job::Job;
+pub use ledger::{Ledger, Played};
+pub use stable::Stable;
 
 use crate::{Error, League, Phase, Refusal, Result, STORE};
 use agon_runtime::Sandbox;
 use agon_runtime::batch::Halt;
 use agon_runtime::llm::Grants;
 use desk::{Desk, Ended};
-use job::Job;
-use ledger::Played;
 use std::fs::{File, TryLockError};
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -25,7 +29,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 /// For a match, and for an upload's admission.
-pub(crate) const MAX_ATTEMPTS: u32 = 3;
+pub const MAX_ATTEMPTS: u32 = 3;
 /// How soon a change by another process is seen.
 const POLL: Duration = Duration::from_millis(50);
 /// After the host has failed, as on a full disk.
@@ -47,6 +51,8 @@ pub struct Runner {
     grants: Grants,
     /// Threads for matches. With none, it only admits uploads.
     threads: usize,
+    /// With one, the ladder's matches and all admission are its work.
+    pub crew: Option<Box<dyn Crew>>,
     pub halt: Halt,
     /// The upload that is being tried.
     admitting: Mutex<Option<i64>>,
@@ -75,6 +81,7 @@ impl Runner {
             grants,
             threads,
             league,
+            crew: None,
             halt: Halt::default(),
             admitting: Mutex::default(),
             _lock: lock,
@@ -107,7 +114,12 @@ impl Runner {
             let Some(id) = *current else { return Ok(false) };
             id
         };
-        let report = guarded(|| self.league.try_upload(&self.sandbox, id));
+        let report = guarded(|| {
+            self.league.try_upload(id, |exam| match &self.crew {
+                Some(crew) => crew.examine(id, exam),
+                None => exam.run(&self.sandbox, &*self.league),
+            })
+        });
         if !self.halt.is_raised() {
             current().take();
         }
@@ -132,22 +144,23 @@ impl Runner {
     }
 
     fn play_ladder(&self, goal: Goal, progress: &mut dyn FnMut(i64)) -> Result<()> {
-        let threads = self.threads;
         let (league, stable) = (&*self.league, Stable::new(&self.sandbox, &self.league.files));
-        // Each thread has its next job at hand while the last is written.
-        let mut desk = Desk::new(league, goal, 2 * threads)?;
+        let mut desk = Desk::new(league, goal, self.crew.is_none())?;
         let ((hand_out, jobs), (hand_in, results)) =
-            (mpsc::channel::<(i64, Result<Job>)>(), mpsc::channel());
-        let (jobs, off) = (Mutex::new(jobs), Halt::default());
+            (mpsc::channel::<(i64, Job)>(), mpsc::channel());
+        let (jobs, off, hand_in) = (Mutex::new(jobs), Halt::default(), &hand_in);
         let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).recv();
+        let hand_out = move |(id, job)| match &self.crew {
+            Some(crew) => crew.play(id, job, hand_in.clone()),
+            None => _ = hand_out.send((id, job)),
+        };
         let played = std::thread::scope(|scope| {
-            for _ in 0..threads {
+            for _ in 0..if self.crew.is_none() { self.threads } else { 0 } {
                 scope.spawn(|| {
                     while let Ok((id, job)) = next_job()
                         && !off.is_raised()
                     {
-                        _ = hand_in
-                            .send((id, guarded(|| job?.play(league.venue.game, &stable, &off))));
+                        _ = hand_in.send((id, guarded(|| job.play(&stable, &off))));
                     }
                 });
             }
@@ -162,7 +175,7 @@ impl Runner {
         &self,
         desk: &mut Desk,
         goal: Goal,
-        hand_out: mpsc::Sender<(i64, Result<Job>)>,
+        hand_out: impl Fn((i64, Job)),
         results: &mpsc::Receiver<(i64, Result<Played>)>,
         progress: &mut dyn FnMut(i64),
     ) -> Result<()> {
@@ -171,13 +184,16 @@ impl Runner {
             let is_last = self.halt.is_raised();
             unfiled.extend(results.try_iter());
             let had = desk.season.roster;
+            // Each thread has its next job at hand while the last is written.
+            let crew = self.crew.as_ref().filter(|_| !self.league.is_series());
+            desk.capacity = crew.map_or(2 * self.threads, |crew| crew.capacity());
             match self
                 .file(&mut unfiled, &mut ended)
                 .and_then(|()| desk.turn_over(&ended, !is_last))
             {
                 Ok(jobs) => {
                     ended.clear();
-                    jobs.into_iter().for_each(|job| _ = hand_out.send(job));
+                    jobs.into_iter().for_each(&hand_out);
                     progress(desk.season.matches);
                 }
                 Err(error) if goal != Goal::Serve || is_last => return Err(error),
@@ -206,9 +222,7 @@ impl Runner {
                 .map(|played| self.league.files.put(Cursor::new(&played.bytes)))
                 .transpose()?;
             let (job, result) = unfiled.pop().expect("it was just seen");
-            let result = result
-                .map_err(|error| error.to_string())
-                .inspect_err(|error| tracing::warn!(job, error, "a match failed"));
+            let result = result.inspect_err(|error| tracing::warn!(job, %error, "a match failed"));
             ended.push((job, result.map(|played| (played, file.unwrap_or_default()))));
         }
         Ok(())
@@ -235,7 +249,7 @@ impl Runner {
 }
 
 /// One match's bug must not stop the league.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::host("Agon panicked")))
 }
 

@@ -1,7 +1,7 @@
 //! Matches from due to recorded. Which are under way only the runner knows, so a killed process
 //! leaves nothing to clean up.
 
-use super::job::Job;
+use super::job::{Chair, Job};
 use super::ledger::Played;
 use crate::record::{Part, Record, rate_match};
 use crate::season::{Pin, Season};
@@ -9,6 +9,7 @@ use crate::store::{Json, Sql, Word};
 use crate::{Error, League, Result, Viewer};
 use agon_games::{Seed, Setup};
 use agon_ratings::Skill;
+use agon_runtime::replay::Entrant;
 use rusqlite::Connection;
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -37,8 +38,14 @@ pub fn due(db: &Connection, limit: usize) -> Result<Vec<(i64, u32)>> {
     db.rows("SELECT id, attempts FROM queue WHERE parked = 0 ORDER BY id LIMIT ?", [limit])
 }
 
-pub fn note_failure(db: &Connection, id: i64, failure: &str) -> Result<()> {
-    db.run("UPDATE queue SET failure = ? WHERE id = ?", (failure, id)).map(drop)
+/// After a refusal it is not tried again.
+pub fn note_failure(db: &Connection, id: i64, failure: &Error) -> Result<()> {
+    let spent = if matches!(failure, Error::Refused(..)) { super::MAX_ATTEMPTS } else { 0 };
+    db.run(
+        "UPDATE queue SET failure = ?, attempts = max(attempts, ?) WHERE id = ?",
+        (failure.to_string(), spent, id),
+    )
+    .map(drop)
 }
 
 pub fn park(db: &Connection, id: i64) -> Result<()> {
@@ -92,28 +99,27 @@ impl League {
         self.venue.boards.iter().map(|board| board.map.as_ref().map(store).transpose()).collect()
     }
 
-    /// Counts an attempt, before it starts. The inner error is this job's alone.
-    pub(super) fn claim(&self, db: &Connection, id: i64) -> Result<Result<Job>> {
+    /// Counts an attempt, before it starts.
+    pub(super) fn claim(&self, db: &Connection, id: i64) -> Result<Job> {
         let sql =
             "UPDATE queue SET attempts = attempts + 1 WHERE id = ? RETURNING seed, map, versions";
-        let (Word(seed), map, Json(versions)): (_, Option<String>, Json<Vec<i64>>) =
+        let (Word(seed), map, Json::<Vec<i64>>(versions)) =
             db.row(sql, [id])?.ok_or_else(|| Error::no_such("job", id))?;
-        let seat = |version| {
-            let (bundle, class): (_, String) = db
-                .row("SELECT bundle, class FROM versions WHERE id = ?", [version])?
-                .unwrap_or_default();
-            Ok((bundle, self.venue.terms(Some(&class))?.clone()))
+        let chair = |version| {
+            let sql = "SELECT bundle, class, name, hash FROM versions v JOIN entries e ON e.id = entry WHERE v.id = ?";
+            let (bundle, class, name, hash): (_, String, _, _) =
+                db.row(sql, [version])?.unwrap_or_default();
+            Ok(Chair {
+                bundle,
+                entrant: Entrant { name, hash },
+                terms: self.venue.terms(Some(&class))?.clone(),
+            })
         };
-        let text = |hash: String| String::from_utf8(self.files.get(&hash)?).map_err(Error::host);
-        let job = || {
-            let setup = Setup {
-                turns: self.turns(),
-                map: map.map(text).transpose()?,
-                ..Setup::new(versions.len(), seed)
-            };
-            Ok(Job { setup, seats: versions.iter().map(seat).collect::<Result<_>>()? })
-        };
-        Ok(job())
+        let (game, setup) = (
+            self.venue.game.rules().name.to_owned(),
+            Setup { turns: self.turns(), ..Setup::new(versions.len(), seed) },
+        );
+        Ok(Job { game, setup, map, seats: versions.iter().map(chair).collect::<Result<_>>()? })
     }
 
     /// Rates a match and takes it off the queue, together. So a result that comes twice, or after

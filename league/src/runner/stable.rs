@@ -1,7 +1,7 @@
 //! The agents that are loaded. The least recently used go first, so memory does not follow the field's size.
 
 use crate::Result;
-use crate::store::Files;
+use crate::store::Shelf;
 use agon_runtime::{Agent, Package, Sandbox};
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,7 +13,7 @@ const OVERHEAD: u64 = 256 << 10;
 
 pub struct Stable<'a> {
     pub sandbox: &'a Sandbox,
-    files: &'a Files,
+    pub shelf: &'a dyn Shelf,
     /// By bundle, and a count of the uses so far.
     stalls: Mutex<(HashMap<String, Stall>, u64)>,
 }
@@ -25,8 +25,8 @@ struct Stall {
 }
 
 impl<'a> Stable<'a> {
-    pub(crate) fn new(sandbox: &'a Sandbox, files: &'a Files) -> Stable<'a> {
-        Stable { sandbox, files, stalls: Mutex::default() }
+    pub fn new(sandbox: &'a Sandbox, shelf: &'a dyn Shelf) -> Stable<'a> {
+        Stable { sandbox, shelf, stalls: Mutex::default() }
     }
 
     pub fn load(&self, bundle: &str) -> Result<Arc<Agent>> {
@@ -41,7 +41,7 @@ impl<'a> Stable<'a> {
         }
         // It was admitted, so its size is known to be within its class's.
         let package = Package::from_bundle(
-            &self.files.get(bundle)?,
+            &self.shelf.get(bundle)?,
             Path::new(bundle),
             u64::MAX,
             &mut Vec::new(),

@@ -4,7 +4,7 @@ use super::lineup::{Candidate, History, Lineup};
 use super::{Host, Step, erase};
 use crate::runner::{Goal, Ledger, queue};
 use crate::season::Season;
-use crate::store::{Json, Sql, Word};
+use crate::store::{Json, Shelf, Sql, Word};
 use crate::{Error, League, Result};
 use agon_games::land_wars::SEATS;
 use agon_games::{Seed, Setup};

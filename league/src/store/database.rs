@@ -12,6 +12,7 @@ pub const DATABASE: &str = "league.db";
 const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/001-ladder.sql"),
     include_str!("../../migrations/002-series.sql"),
+    include_str!("../../migrations/003-alerts.sql"),
 ];
 /// For another process's write to end.
 const PATIENCE: Duration = Duration::from_secs(30);

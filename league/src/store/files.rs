@@ -1,5 +1,6 @@
 //! Bundles, replays and maps, each under its SHA-256. They never change, and none is deleted.
 
+use super::Shelf;
 use crate::{Error, Result, STORE};
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};
@@ -53,19 +54,6 @@ impl Files {
         Ok(hash)
     }
 
-    pub fn get(&self, hash: &str) -> Result<Vec<u8>> {
-        let path = self.path(hash);
-        let bytes = fs::read(&path)
-            .map_err(|why| Error::host(format_args!("{}: {why}", path.display())))?;
-        if hex::encode(Sha256::digest(&bytes)) != hash {
-            return Err(Error::host(format_args!(
-                "{}: it is damaged; copy it from a backup",
-                path.display()
-            )));
-        }
-        Ok(bytes)
-    }
-
     pub fn sweep(&self) -> Result<()> {
         for draft in self.drafts()?.read_dir()?.flatten() {
             if draft
@@ -77,6 +65,13 @@ impl Files {
             }
         }
         Ok(())
+    }
+}
+
+impl Shelf for Files {
+    fn fetch(&self, hash: &str) -> Result<Vec<u8>> {
+        let path = self.path(hash);
+        fs::read(&path).map_err(|why| Error::host(format_args!("{}: {why}", path.display())))
     }
 }
 

@@ -27,11 +27,12 @@ impl<'a> Playback<'a> {
             );
             return Err(GameError::Input(cause).into());
         }
-        Ok(Playback {
-            replay,
-            referee: Match::restart(game, &replay.header)?,
-            unread: &replay.record,
-        })
+        Ok(Playback::from_opening(replay, Match::restart(game, &replay.header)?))
+    }
+
+    /// `referee` has the replay's header, and has played nothing.
+    pub fn from_opening(replay: &'a Replay, referee: Match) -> Playback<'a> {
+        Playback { replay, referee, unread: &replay.record }
     }
 
     /// Plays the next recorded round, if the match is not over.

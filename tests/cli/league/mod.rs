@@ -3,6 +3,7 @@
 mod access;
 mod course;
 mod failures;
+mod fleet;
 mod guards;
 mod ladder;
 mod series;
