@@ -7,7 +7,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-const MAX_BYTES: u64 = 256 << 20;
+/// Of bundles. With what loading leaves in the allocator, the process holds up to twice this.
+const MAX_BYTES: u64 = 192 << 20;
 /// About what its adapters' snapshot may take.
 const OVERHEAD: u64 = 256 << 10;
 
