@@ -18,6 +18,8 @@ export PATH := $(PATH):/usr/sbin
 PYTEST := $(VENV)/bin/python -B -m pytest -q -rs -p no:cacheprovider
 # Installing waits for the network and many tests wait for a clock, so something else runs meanwhile.
 BOTH := -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
+# Or cargo would take its jobs from those two.
+export CARGO_MAKEFLAGS :=
 
 .PHONY: test build tools programs test-rust test-networks test-starters test-python test-web lint bench \
   local-model guests fresh-guests schemas wasm-targets

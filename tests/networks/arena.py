@@ -30,6 +30,9 @@ class Desk:
         assert run.returncode == 0, run.stdout + run.stderr
         return json.loads(run.stdout)
 
+    def pack(self):
+        return self.json("pack", ".", "--out", "net.agon")
+
     def install(self, model, manifest="seven-planes", change=lambda text: text):
         if isinstance(model, Path):
             shutil.copyfile(model, self.folder / "net.onnx")

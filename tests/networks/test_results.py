@@ -17,7 +17,7 @@ def test_random_graphs(desk, seed):
     desk.install(random_network(seed))
     desk.agrees_dense_and_on_demand(observe(seed))
     if seed % 10 == 0:
-        assert desk.json("check", ".", "--class", "heavy")["engine_ops"] == []
+        assert desk.pack()["engine_ops"] == []
 
 
 @pytest.mark.parametrize("name", ["nano", "micro", "small", "trunk-nano", "trunk-micro"])
@@ -27,7 +27,7 @@ def test_benchmark_models(desk, name):
     desk.install(Path(os.environ["AGON_BENCH_DATA"]) / f"models/{name}.onnx")
     desk.agrees_dense_and_on_demand(observe(1, 64, 96, 50))
     if name == "trunk-micro":
-        assert desk.json("check", ".")["class"] == "feather"
+        assert desk.pack()["class"] == "feather"
 
 
 @EXPORTERS
@@ -35,7 +35,7 @@ def test_benchmark_models(desk, name):
 def test_pytorch_over_the_board(desk, name, exporter):
     desk.install(EXPORTS / f"{name}-{exporter}.onnx")
     desk.agrees_dense_and_on_demand(observe(2))
-    assert bool(desk.json("check", ".")["engine_ops"]) == (name == "unet")
+    assert bool(desk.pack()["engine_ops"]) == (name == "unet")
 
 
 @EXPORTERS
