@@ -3,8 +3,9 @@
 # With --fingerprint, prints the hash that FINGERPRINT holds while guests/ is current.
 set -euo pipefail
 agents=(random forager raider scent turtle expander diplomat llm drifter reflex rogue)
+games=(light-cycles ants-game rogue-game)
 if [[ $1 == --packages ]]; then
-  echo "${agents[@]/#/--package=}"
+  echo "${agents[@]/#/--package=}" "${games[@]/#/--package=}"
   exit
 fi
 [[ $1 == --fingerprint ]] || out=$(realpath "$1")
@@ -15,6 +16,7 @@ jq=(--target wasm32-unknown-unknown -p agon-jq)
 runner=(--target wasm32-wasip2 -p agon-runner)
 engine=("${runner[@]}" --features engine)
 players=(--target wasm32-wasip2 "${agents[@]/#/--package=}")
+rules=(--target wasm32-wasip2 "${games[@]/#/--package=}")
 
 tree() {
   cargo tree --locked --edges normal,build --prefix depth --format '{p} [{f}]' "$@"
@@ -30,13 +32,13 @@ hash_files() {
 # each crate's version and features, and the sources of the crates that are ours.
 fingerprint() {
   local crates
-  crates=$(tree "${jq[@]}" && tree "${runner[@]}" && tree "${engine[@]}" && tree "${players[@]}")
+  crates=$(tree "${jq[@]}" && tree "${runner[@]}" && tree "${engine[@]}" && tree "${players[@]}" && tree "${rules[@]}")
   crates=${crates//"($PWD/"/(./}
   {
     echo "$crates"
     awk '/^\[/ { keep = /^\[(profile\.(guest|release)|workspace\.package|patch)/ } keep' Cargo.toml
     sed -n 's/.*(\(\.\/[^)]*\)).*/\1/p' <<< "$crates" | sort -u | while read -r crate; do
-      hash_files "$crate"/{Cargo.toml,build.rs,src}
+      hash_files "$crate"/{Cargo.toml,build.rs,src,RULES.md}
     done
     hash_files .cargo guests/build.sh wit
     (cd "$1" && shasum -a 256 SHA256SUMS ./*.wasm)
@@ -80,6 +82,10 @@ flags+=(-Cllvm-args=-inline-threshold=3000)
 build "${players[@]}"
 for name in "${agents[@]}" rogue-main; do
   cp "$built/wasm32-wasip2/guest/$name.wasm" "$out/"
+done
+build "${rules[@]}"
+for name in "${games[@]}"; do
+  cp "$built/wasm32-wasip2/guest/${name//-/_}.wasm" "$out/$name.wasm"
 done
 
 chmod 644 "$out"/*.wasm

@@ -4,9 +4,10 @@
 agon: 1
 name: league
 game: ants
+# options: {size: 30} # the game's own
 
-# The first match pins `classes`, `turns` and `limits` for the season, with Agon's own rules and
-# metering. Everything else may change at any time.
+# The first match pins `game`, `options`, `classes`, `turns` and `limits` for the season, with Agon's
+# own rules and metering. Everything else may change at any time.
 
 # The classes that an entry may choose. The first is the default. All play one ladder, each under
 # its own limits, and each class has ratings of its own too.

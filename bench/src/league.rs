@@ -29,7 +29,7 @@ pub fn found(settings: &str) -> Result<(tempfile::TempDir, Arc<League>)> {
         folder.path().join("league.yaml"),
         format!("agon: 1\nname: bench\ngame: ants\n{settings}"),
     )?;
-    let league = agon_league::init(folder.path(), agon_games::find("ants")?, Default::default())?;
+    let league = agon_league::init(folder.path(), "ants".as_ref(), Default::default())?;
     Ok((folder, Arc::new(league)))
 }
 

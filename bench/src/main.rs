@@ -12,6 +12,7 @@ mod land_wars;
 mod league;
 mod native;
 mod networks;
+mod own_game;
 mod plain_jaq;
 mod report;
 mod scaling;
@@ -31,6 +32,7 @@ type Section = fn(&Arena, &mut Report) -> Result<()>;
 const SECTIONS: &[(&str, Section)] = &[
     ("memory", scaling::memory),
     ("hosting", hosting::measure),
+    ("own-game", own_game::measure),
     ("kaggle", kaggle::measure),
     ("adapters", adapters::measure),
     ("threads", scaling::threads),

@@ -1,10 +1,11 @@
 //! `agon call`.
 
-use crate::options::{self, Limits, MAX_FILE, When};
+use crate::options::{self, GameChoice, Limits, MAX_FILE, When};
 use crate::{Output, Status, npy, planes};
-use agon_games::{Seed, find};
+use agon_games::Seed;
 use agon_runtime::{
-    Call, Fault, Label, Problem, Sandbox, Seat, Settings, Stage, Value, files, printable, suggest,
+    Call, Fault, Label, Problem, Sandbox, Seat, Settings, Stage, Value, files, games, printable,
+    suggest,
 };
 use agon_values::Tensor;
 use anyhow::{Context, Result};
@@ -39,6 +40,8 @@ pub struct Arguments {
     seat: u8,
     #[command(flatten)]
     when: When,
+    #[command(flatten)]
+    game: GameChoice,
     #[command(flatten)]
     limits: Limits,
 }
@@ -83,8 +86,14 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let (terms, file) = (arguments.limits.terms()?, arguments.obs.display().to_string());
     let text = files::read_text(&arguments.obs, MAX_FILE)?;
     let sandbox = Sandbox::new(Settings::default())?;
-    let agent = options::load_agents(&sandbox, &[arguments.agent], terms.class.size.0)?.remove(0);
-    let game = find(&agent.manifest.game).context("the manifest's `game`")?;
+    let agent =
+        options::load_agents(&sandbox, std::slice::from_ref(&arguments.agent), terms.class.size.0)?
+            .remove(0);
+    let game = arguments.game.of_agent(&arguments.agent)?.ok_or_else(|| {
+        let (cause, help) = games::unknown(&agent.manifest.game);
+        Problem::new(arguments.agent.display(), cause, help)
+    })?;
+    agent.check_game(game.rules().name)?;
     let mut view = game.read_observation(text).context(file.clone())?;
     let mut seat =
         Seat::new(agent, arguments.seat.into(), arguments.seed, terms.limits(view.cells));

@@ -1,9 +1,9 @@
 //! `agon check`, and admission's report for a terminal.
 
-use crate::options::{self, Limits, Maps};
-use crate::{Output, Status, progress, table};
-use agon_runtime::admission::{Conditions, Finding, Headroom, Limit, Price, Report};
-use agon_runtime::{Sandbox, Settings, files, printable};
+use crate::options::{self, Limits, Venue};
+use crate::{Output, Status, table};
+use agon_runtime::admission::{Finding, Headroom, Limit, Price, Report};
+use agon_runtime::{files, printable};
 use anyhow::Result;
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::json;
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub struct Arguments {
     agent: PathBuf,
     #[command(flatten)]
-    maps: Maps,
+    venue: Venue,
     /// Write each position that it fails on to DIR, as a file for `agon call`
     #[arg(long, value_name = "DIR")]
     positions: Option<PathBuf>,
@@ -26,12 +26,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
-    let (terms, maps) = (arguments.limits.terms()?, arguments.maps.read()?);
-    let (sandbox, spinner) =
-        (Sandbox::new(Settings::default())?, progress::spinner("trying it".to_owned()));
-    let conditions = Conditions { game: None, terms: &terms, maps: &maps, rounds: None };
-    let report = agon_kit::check(&sandbox, &arguments.agent, conditions)?;
-    drop(spinner);
+    let Arguments { agent, venue, .. } = &arguments;
+    let report = venue.try_with(agent, &arguments.limits.terms()?, |sandbox, conditions| {
+        agon_kit::check(sandbox, agent, conditions)
+    })?;
     let status = show(&report, out)?;
     let positions =
         report.problems.iter().filter_map(|problem| Some((problem, problem.position.as_ref()?)));

@@ -22,12 +22,8 @@ pub fn run(Arguments { seed }: Arguments, out: &mut Output) -> Result<Status> {
         let command =
             format!("agon match {game} {} --seed {seed} --out {game}.replay", agents.join(" "));
         let agents = agents.into_iter().map(Into::into).collect();
-        let arguments = play::Arguments {
-            game: game.to_owned(),
-            agents,
-            seed: Some(seed),
-            ..Default::default()
-        };
+        let arguments =
+            play::Arguments { game: game.into(), agents, seed: Some(seed), ..Default::default() };
         arguments.play().map(|played| (played, command))
     };
     let ants = play("ants", &["raider", "forager"])?;

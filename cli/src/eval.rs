@@ -1,12 +1,12 @@
 //! `agon eval`.
 
-use crate::options::{self, Limits, Maps};
+use crate::options::{self, GameOptions, Limits, Maps};
 use crate::progress::Count;
 use crate::{Output, Status, table};
 use agon_games::{Seed, Setup};
 use agon_kit::eval::{Conduct, Contestant, Duel, Eval, Placing};
 use agon_ratings::{MAX_ELO, Tally, Test, Verdict};
-use agon_runtime::{Agent, Match, Problem, Sandbox, Settings, files, printable};
+use agon_runtime::{Agent, Match, Problem, Sandbox, Settings, files, games, printable};
 use anyhow::Result;
 use clap::value_parser;
 use serde::Serialize;
@@ -20,8 +20,8 @@ use std::sync::Arc;
                         agon eval ants new old --field builtin:raider builtin:raider builtin:forager\n  \
                         agon eval ants v1 v2 v3 builtin:raider --games 100")]
 pub struct Arguments {
-    /// ants or land-wars
-    game: String,
+    /// ants, land-wars, or an organizer's own game: its folder or .wasm file
+    game: PathBuf,
     /// A and B, or more for a round robin
     #[arg(required = true, num_args = 2.., value_name = "AGENT")]
     agents: Vec<PathBuf>,
@@ -46,7 +46,9 @@ pub struct Arguments {
     seed: Option<Seed>,
     #[command(flatten)]
     maps: Maps,
-    /// For Ants, the turn limit [default: 1000]
+    #[command(flatten)]
+    options: GameOptions,
+    /// The turn limit [default: the game's; 1000 for Ants]
     #[arg(long, value_name = "N")]
     turns: Option<u32>,
     /// How many of A's worst losses to keep as replays
@@ -90,15 +92,19 @@ struct RoundRobin {
 }
 
 pub fn run(mut arguments: Arguments, out: &mut Output) -> Result<Status> {
-    let (game, terms) = (agon_games::find(&arguments.game)?, arguments.limits.terms()?);
+    let (game, terms) = (games::find(&arguments.game)?, arguments.limits.terms()?);
     let (rules, maps, seed) =
-        (game.rules(), arguments.maps.read()?, options::seed_or_fresh(arguments.seed)?);
+        (game.rules(), arguments.maps.read(game)?, options::seed_or_fresh(arguments.seed)?);
     if arguments.field.is_empty() && *rules.seats.start() > 2 {
         arguments.field = options::scripted_builtins(rules.name)
             .into_iter()
             .cycle()
             .take(rules.seats.start() - 1)
             .collect();
+    }
+    if arguments.field.is_empty() && *rules.seats.start() > 2 {
+        let help = format!("name {} agents with --field", rules.seats.start() - 1);
+        return Err(Problem::new(rules.name, "it needs more seats than two", help).into());
     }
     let sandbox = Sandbox::new(Settings::default())?;
     let loaded = options::load_agents(
@@ -127,7 +133,11 @@ pub fn run(mut arguments: Arguments, out: &mut Output) -> Result<Status> {
         sandbox: &sandbox,
         game,
         terms: &terms,
-        setup: Setup { turns: arguments.turns, ..Setup::new(2, seed) },
+        setup: Setup {
+            turns: arguments.turns,
+            options: arguments.options.by_key(),
+            ..Setup::new(2, seed)
+        },
         maps: &maps,
         field,
         max_pairs: arguments.games.div_ceil(2),

@@ -1,11 +1,11 @@
 //! `agon inspect`.
 
-use crate::options::{self, Hiding, When};
+use crate::options::{self, GameChoice, Hiding, When};
 use crate::{Output, Status};
 use agon_games::Observation;
 use agon_runtime::Problem;
 use agon_runtime::replay::{Playback, Step};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -20,13 +20,15 @@ pub struct Arguments {
     only: When,
     #[command(flatten)]
     hiding: Hiding,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let replay = Hiding::read(&arguments.replay, arguments.hiding.filter()?.as_ref())?;
     let file = arguments.replay.display();
     arguments.seat.map(|seat| options::check_seat(&replay, seat, &arguments.replay)).transpose()?;
-    let game = agon_games::find(&replay.header.game).with_context(|| file.to_string())?;
+    let game = arguments.game.of_replay(&replay, &arguments.replay)?;
     let (mut playback, only) = (Playback::new(&replay, game)?, arguments.only.round(&game.rules()));
     let wanted = |round: u32| only.is_none_or(|only| only == round);
     let (mut view, mut last, mut printed) = (Observation::default(), Some((0, Step::new())), false);

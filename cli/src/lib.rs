@@ -6,6 +6,7 @@ mod call;
 mod check;
 mod demo;
 mod eval;
+mod game;
 mod hide;
 mod inspect;
 mod league;
@@ -67,7 +68,7 @@ enum Command {
     Demo(demo::Arguments),
     /// Start an agent in Rust, Python, JavaScript, C or C++
     New(new::Arguments),
-    /// Turn an agent's source into its component
+    /// Turn the source of an agent or a game into its component
     Build(build::Arguments),
     /// Say whether a league would admit an agent, and all that is wrong with it
     Check(check::Arguments),
@@ -110,6 +111,9 @@ enum Command {
         after_help = "Examples:\n  agon map new --players 4 --out m.map\n  agon map show m.map"
     )]
     Map(map::Arguments),
+    /// Start, check or describe a game of your own
+    #[command(subcommand)]
+    Game(game::Arguments),
     /// Print a JSON Schema for editors
     Schema(schema::Arguments),
     /// Print a script that completes commands in your shell
@@ -189,6 +193,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Signup(arguments) => submit::sign_up(arguments, &mut out),
         Command::Submit(arguments) => submit::submit(arguments, &mut out),
         Command::Map(arguments) => map::run(arguments, &mut out),
+        Command::Game(arguments) => game::run(arguments, &mut out),
         Command::Schema(arguments) => schema::run(arguments, &mut out),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe.

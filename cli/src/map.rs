@@ -163,7 +163,7 @@ fn describe(map: &Map) -> String {
 pub fn locate(error: &GameError, path: &Path, text: &str) -> Problem {
     let (line, message) = match error {
         GameError::Map { line, problem } => (*line, problem),
-        GameError::Input(message) => (None, message),
+        GameError::Input(message) | GameError::Failed(message) => (None, message),
     };
     let (cause, help) = message
         .split_once("; ")

@@ -16,9 +16,9 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// The folder, which names the agent. No file in it is overwritten
     dir: PathBuf,
-    /// ants or land-wars
+    /// ants, land-wars, or an organizer's own game: its folder or .wasm file
     #[arg(long)]
-    game: String,
+    game: PathBuf,
     /// rust, python, javascript, c or cpp
     #[arg(long)]
     lang: Language,
@@ -39,7 +39,10 @@ pub fn run(Arguments { dir, game, lang }: Arguments, out: &mut Output) -> Result
     next.extend([
         format!("agon build {folder}"),
         format!("agon check {folder}"),
-        format!("agon eval {} {folder} {}", started.game, started.opponent),
+        match started.opponent {
+            Some(opponent) => format!("agon eval {} {folder} {opponent}", started.game),
+            None => format!("agon game show {folder}"),
+        },
     ]);
     if out.json {
         out.value(&Report { started, next })?;

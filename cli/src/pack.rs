@@ -1,9 +1,9 @@
 //! `agon pack`.
 
-use crate::options::{ClassChoice, Maps};
-use crate::{Output, Status, check, progress};
+use crate::options::{ClassChoice, Limits, Venue};
+use crate::{Output, Status, check};
 use agon_kit::Packed;
-use agon_runtime::{Sandbox, Settings, files, printable};
+use agon_runtime::{files, printable};
 use anyhow::Result;
 use indicatif::{HumanBytes, HumanCount};
 use std::io::Write;
@@ -19,16 +19,16 @@ pub struct Arguments {
     #[command(flatten)]
     class: ClassChoice,
     #[command(flatten)]
-    maps: Maps,
+    venue: Venue,
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
-    let (classes, maps) = (arguments.class.candidates()?, arguments.maps.read()?);
-    let (sandbox, spinner) =
-        (Sandbox::new(Settings::default())?, progress::spinner("trying it".to_owned()));
-    let packed = agon_kit::pack(&sandbox, &arguments.agent, classes, &maps)?;
+    let (Arguments { agent, venue, .. }, classes) = (&arguments, arguments.class.candidates()?);
+    let usual = Limits::default().terms()?;
+    let packed = venue.try_with(agent, &usual, |sandbox, conditions| {
+        agon_kit::pack(sandbox, agent, classes, conditions)
+    })?;
     files::write(&arguments.out, &packed.draft.package.to_bundle()[..])?;
-    drop(spinner);
     if out.json {
         out.value(&packed.summary())?;
     } else {

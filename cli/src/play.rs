@@ -1,7 +1,7 @@
 //! `agon match`.
 
 use crate::logs::Logs;
-use crate::options::{self, Hiding, Limits, MAX_MAP};
+use crate::options::{self, GameOptions, Hiding, Limits, MAX_MAP};
 use crate::progress::Count;
 use crate::summary::Summary;
 use crate::{Output, Status};
@@ -9,7 +9,8 @@ use agon_games::{Game, Seed, Setup};
 use agon_runtime::files::{self, Draft};
 use agon_runtime::llm::{Grants, Journal, Models};
 use agon_runtime::{
-    Agent, Fault, Label, Match, Pace, Problem, Replay, Sandbox, Settings, Table, Terms, printable,
+    Agent, Fault, Label, Match, Pace, Problem, Replay, Sandbox, Settings, Table, Terms, games,
+    printable,
 };
 use anyhow::Result;
 use std::io::Write;
@@ -22,26 +23,25 @@ use std::sync::Arc;
                         agon match land-wars bot builtin:{turtle,expander,diplomat,turtle,expander}"
 )]
 pub struct Arguments {
-    /// ants or land-wars
-    pub game: String,
+    /// ants, land-wars, or an organizer's own game: its folder or .wasm file
+    pub game: PathBuf,
     /// One for each seat. Ants seats them in order, and Land Wars by the seed
     #[arg(required = true, value_name = "AGENT")]
     pub agents: Vec<PathBuf>,
-    /// For Ants, a text or JSON map [default: one made from the seed]
+    /// A map file [default: a board made from the seed]
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
     /// A whole number, or 64 hexadecimal digits [default: a fresh one]
     #[arg(long, value_name = "N")]
     pub seed: Option<Seed>,
-    /// For Ants, the turn limit [default: 1000]
+    /// The turn limit [default: the game's; 1000 for Ants]
     #[arg(long, value_name = "N")]
     pub turns: Option<u32>,
-    /// For Ants, the fallback that forfeits a seat [default: 5]
+    /// The fallback that forfeits a seat [default: the game's; 5 for Ants]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub strikes: Option<u32>,
-    /// One of the game's own options. Land Wars has immune=NAME
-    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    pub options: Vec<(String, String)>,
+    #[command(flatten)]
+    pub options: GameOptions,
     /// A YAML file of language models, for agents that name one
     #[arg(long, value_name = "FILE")]
     pub llms: Option<PathBuf>,
@@ -55,12 +55,6 @@ pub struct Arguments {
     pub hiding: Hiding,
     #[command(flatten)]
     pub limits: Limits,
-}
-
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .ok_or("write it as KEY=VALUE")
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
@@ -82,13 +76,13 @@ pub struct Played {
 
 impl Arguments {
     pub fn play(&self) -> Result<Played> {
-        let (game, filter) = (agon_games::find(&self.game)?, self.hiding.filter()?);
+        let (game, filter) = (games::find(&self.game)?, self.hiding.filter()?);
         let (rules, terms) =
             (game.rules(), Terms { strikes: self.strikes, ..self.limits.terms()? });
         let mut setup = Setup {
             turns: self.turns,
             map: self.map.as_deref().map(|path| files::read_text(path, MAX_MAP)).transpose()?,
-            options: self.options.iter().cloned().collect(),
+            options: self.options.by_key(),
             ..Setup::new(self.agents.len(), options::seed_or_fresh(self.seed)?)
         };
         let sandbox = Sandbox::new(Settings::default())?;
@@ -177,10 +171,10 @@ impl Arguments {
             self.seed,
             self.map.as_ref().and(header.setup.map.as_ref()),
             header.setup.turns,
-            &self.options,
+            &self.options.options,
         );
         let plan = serde_json::json!([
-            header.game,
+            header.game_id(),
             header.entrants,
             header.limits,
             header.strikes,

@@ -1,12 +1,12 @@
 //! `agon rerun`.
 
-use crate::options::{self, When};
+use crate::options::{self, GameChoice, When};
 use crate::progress::Count;
 use crate::{Output, Status, check};
 use agon_kit::rerun::{Rerun, Turn};
 use agon_runtime::llm::{Grants, Journal, Models};
 use agon_runtime::{Classes, Problem, Replay, Sandbox, Settings, files, printable};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::HumanCount;
 use serde::Serialize;
 use std::io::Write;
@@ -30,6 +30,8 @@ pub struct Arguments {
     /// The match's logs, which hold the replies of its language models. Nothing is asked again
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 #[derive(Serialize)]
@@ -52,7 +54,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let (replay, seat) = (Replay::read(&arguments.replay)?, arguments.seat);
     let (header, file) = (&replay.header, arguments.replay.display());
     options::check_seat(&replay, seat, &arguments.replay)?;
-    let game = agon_games::find(&header.game).with_context(|| file.to_string())?;
+    let game = arguments.game.of_replay(&replay, &arguments.replay)?;
     let (sandbox, rules) = (Sandbox::new(Settings::default())?, game.rules());
     let agent =
         options::load_agents(&sandbox, std::slice::from_ref(&arguments.agent), u64::MAX)?.remove(0);

@@ -1,7 +1,8 @@
 //! `agon schema`.
 
 use crate::{Output, Status};
-use agon_games::land_wars::{Sheet, View};
+use agon_games::Game;
+use agon_games::land_wars::LandWars;
 use agon_runtime::Classes;
 use agon_runtime::llm::ModelFile;
 use agon_runtime::manifest::Manifest;
@@ -39,8 +40,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
         Kind::Classes => generator.into_root_schema_for::<Classes>(),
         Kind::League => generator.into_root_schema_for::<agon_league::config::Config>(),
         Kind::Llms => generator.into_root_schema_for::<ModelFile>(),
-        Kind::LandWarsObservation => generator.into_root_schema_for::<View>(),
-        Kind::LandWarsSheet => generator.into_root_schema_for::<Sheet>(),
+        Kind::LandWarsObservation => LandWars.manual().observation_schema.try_into()?,
+        Kind::LandWarsSheet => LandWars.manual().orders_schema.try_into()?,
     };
     writeln!(out, "{}", serde_json::to_string_pretty(&schema)?)?;
     Ok(Status::Done)

@@ -1,5 +1,6 @@
 //! `agon verify`.
 
+use crate::options::GameChoice;
 use crate::progress::Count;
 use crate::summary::Summary;
 use crate::{Output, Status, options};
@@ -23,6 +24,8 @@ pub struct Arguments {
     /// The match's logs, which hold the replies of its language models. Nothing is asked again
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 #[derive(Serialize)]
@@ -37,8 +40,7 @@ struct Report<'a> {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let replay = Replay::read(&arguments.replay)?;
-    let game =
-        agon_games::find(&replay.header.game).context(arguments.replay.display().to_string())?;
+    let game = arguments.game.of_replay(&replay, &arguments.replay)?;
     let difference = match check(&replay, game, &arguments).map_err(anyhow::Error::downcast) {
         Ok(()) => None,
         Err(Ok(Error::Difference(difference))) => Some(difference),

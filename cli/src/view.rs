@@ -1,6 +1,6 @@
 //! `agon view`.
 
-use crate::options::{self, Hiding};
+use crate::options::{self, GameChoice, Hiding};
 use crate::{Output, Status};
 use agon_runtime::llm::{Grants, Models};
 use agon_runtime::{Problem, Sandbox, Settings, files, printable};
@@ -37,13 +37,15 @@ pub struct Arguments {
     no_open: bool,
     #[command(flatten)]
     hiding: Hiding,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let replay = Hiding::read(&arguments.replay, arguments.hiding.filter()?.as_ref())?;
     let file = || arguments.replay.display().to_string();
     let film =
-        Film { replay: &replay, game: agon_games::find(&replay.header.game).with_context(file)? };
+        Film { replay: &replay, game: arguments.game.of_replay(&replay, &arguments.replay)? };
     let Some(path) = &arguments.export else { return serve(&film, &arguments, out) };
     let page = agon_viewer::export(&film).with_context(file)?;
     files::write(path, page.as_bytes())?;
@@ -68,7 +70,7 @@ fn serve(film: &Film, arguments: &Arguments, out: &mut Output) -> Result<Status>
     let (grants, journal) =
         (Grants::default(), options::journal(&agents, arguments.logs.as_deref(), replay)?);
     let specimen = match &arguments.agent {
-        Some(name) => Specimen::read(name)?,
+        Some(name) => Some(Specimen::read(name)?),
         None => Specimen::example(&replay.header.game)?,
     };
     let seats = || replay.header.entrants.iter();
@@ -80,7 +82,9 @@ fn serve(film: &Film, arguments: &Arguments, out: &mut Output) -> Result<Status>
         let namesake = seats().position(|seat| seat.name == given.name);
         played.iter().position(|&played| played).or(namesake).unwrap_or(0)
     });
-    heading["lab"] = json!({ "name": specimen.name, "manifest": specimen.text, "given": given.is_some(), "played": played });
+    heading["lab"] = json!(specimen.as_ref().map(|specimen| {
+        json!({ "name": specimen.name, "manifest": specimen.text, "given": given.is_some(), "played": played })
+    }));
 
     let port = arguments.port.unwrap_or(0);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
@@ -96,12 +100,8 @@ fn serve(film: &Film, arguments: &Arguments, out: &mut Output) -> Result<Status>
     if !arguments.no_open && std::io::stdout().is_terminal() && open::that_detached(&url).is_err() {
         writeln!(std::io::stderr(), "no browser could be opened; go to that address yourself")?;
     }
-    let lab = Lab::new(
-        &sandbox,
-        film,
-        &specimen,
-        journal.as_ref().map(|journal| Models::new(&grants, journal)),
-    );
+    let models = journal.as_ref().map(|journal| Models::new(&grants, journal));
+    let lab = specimen.as_ref().map(|specimen| Lab::new(&sandbox, film, specimen, models));
     agon_server::view(film, heading, lab, listener)?;
     Ok(Status::Done)
 }

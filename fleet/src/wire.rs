@@ -39,6 +39,8 @@ pub enum Outcome {
     Played(Ledger),
     Examined(Box<Report>),
     Failed(String),
+    /// The organizer's game failed.
+    Void(String),
     /// Three workers have taken it, and none has answered.
     Deadly,
     Declined,
@@ -51,10 +53,12 @@ pub enum Outcome {
 impl Work {
     /// The hashes of those that it needs.
     pub fn files(&self) -> Vec<&String> {
-        match self {
-            Work::Match(job) => job.files().collect(),
-            Work::Admission(exam) => exam.maps.iter().chain([&exam.bundle]).collect(),
-        }
+        let (game, mut files): (_, Vec<_>) = match self {
+            Work::Match(job) => (&job.game, job.files().collect()),
+            Work::Admission(exam) => (&exam.game, exam.maps.iter().chain([&exam.bundle]).collect()),
+        };
+        files.extend(agon_runtime::games::is_hash(game).then_some(game));
+        files
     }
 }
 

@@ -134,8 +134,10 @@ impl Worker {
                 let _among = is_last
                     .is_lt()
                     .then(|| self.floor.read().unwrap_or_else(PoisonError::into_inner));
-                guarded(|| perform(&task.work, stable))
-                    .unwrap_or_else(|why| (Outcome::Failed(why.to_string()), Vec::new()))
+                guarded(|| perform(&task.work, stable)).unwrap_or_else(|why| {
+                    let void = why.of_the_game().map(|cause| Outcome::Void(cause.to_owned()));
+                    (void.unwrap_or_else(|| Outcome::Failed(why.to_string())), Vec::new())
+                })
             }
         };
         let answer = Answer { key: task.key, worker: self.name.clone(), outcome, replay };

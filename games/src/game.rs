@@ -3,7 +3,7 @@
 //! Only plain data crosses these traits and every call that does work can fail, so a game can
 //! live in a sandbox of its own.
 
-use crate::Seed;
+use crate::{Dice, Seed};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -12,26 +12,22 @@ use std::ops::RangeInclusive;
 pub trait Game: Send + Sync {
     fn rules(&self) -> Rules<'_>;
 
-    /// The opening position. The same setup always gives the same play.
-    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError>;
+    /// The opening position. The same setup and public names always give the same play.
+    fn seat(&self, setup: &Setup, names: &[String]) -> Result<Box<dyn Play>, GameError>;
+
+    /// The same with seats that are named by their numbers.
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
+        self.seat(setup, &Vec::from_iter((0..setup.seats).map(|seat| format!("seat {seat}"))))
+    }
 
     /// Reads an observation that was saved, so that its turn can be run alone.
     fn read_observation(&self, json: String) -> Result<Observation, GameError>;
 
-    /// What admission tries an agent on.
-    fn trial(&self, _boards: Boards) -> Result<Trial, GameError> {
-        let (seats, mut view) = (*self.rules().seats.end(), Observation::default());
-        let setup = Setup::new(seats, Seed::from(0));
-        let mut play = self.start(&setup)?;
-        play.introduce(&Vec::from_iter((0..seats).map(|seat| format!("seat {seat}"))))?;
-        play.observe(0, &mut view)?;
-        let name = "the opening".to_owned();
-        Ok(Trial {
-            samples: vec![Sample { name, round: 1, views: vec![view] }],
-            setup,
-            rounds: play.setup().turns.unwrap_or(1),
-        })
-    }
+    /// What an author needs to know.
+    fn manual(&self) -> Manual;
+
+    /// What admission tries an agent on. An error if the game has no such boards.
+    fn trial(&self, boards: Boards, options: &Options) -> Result<Trial, GameError>;
 
     /// Checks orders as far as that observation alone allows.
     fn check_alone(
@@ -59,15 +55,23 @@ pub trait Game: Send + Sync {
     fn board(&self, _: &Setup, _sides: Option<[usize; 2]>) -> Result<Option<String>, GameError> {
         Ok(None)
     }
+
+    /// How many seats a map is for. Only the game can read it, so it is asked with each number.
+    fn seats_on(&self, map: &str) -> Result<usize, GameError> {
+        let mut refusal = None;
+        for seats in self.rules().seats {
+            match self.start(&Setup { map: Some(map.to_owned()), ..Setup::new(seats, 0.into()) }) {
+                Ok(_) => return Ok(seats),
+                Err(failure @ GameError::Failed(_)) => return Err(failure),
+                Err(why) => _ = refusal.get_or_insert(why),
+            }
+        }
+        Err(refusal.expect("a game has some number of seats"))
+    }
 }
 
 /// One match's position. Seats that are to move answer in any order; then the game advances.
 pub trait Play: Send {
-    /// Gives the seats' public names, before anything else is called.
-    fn introduce(&mut self, _roster: &[String]) -> Result<(), GameError> {
-        Ok(())
-    }
-
     /// The setup with its defaults filled in, as a replay stores it.
     fn setup(&self) -> Setup;
 
@@ -90,19 +94,33 @@ pub trait Play: Send {
     /// Forgets the orders that a seat has given this turn.
     fn withdraw(&mut self, seat: usize) -> Result<(), GameError>;
 
+    /// Legal JSON orders for a seat that is to move, by chance.
+    fn random_orders(&mut self, seat: usize, dice: &mut Dice) -> Result<String, GameError>;
+
     /// Resolves the turn. A seat that is to move and has no orders plays the game's fallback.
     fn advance(&mut self) -> Result<(), GameError>;
 
-    /// A game that keeps none is scored only at its end.
-    fn tally(&self, _seat: usize) -> Result<Tally, GameError> {
-        Ok(Tally::default())
-    }
+    fn tally(&self, seat: usize) -> Result<Tally, GameError>;
 
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
     /// The referee's view, as one JSON object. `calls` are those of the round that led to it.
     fn state(&mut self, calls: Vec<Provenance>) -> Result<String, GameError>;
+
+    /// The position as JSON shapes, as one seat or the referee knows it. `None` for a game that has
+    /// a viewer of its own.
+    fn picture(&mut self, _seat: Option<usize>) -> Result<Option<String>, GameError> {
+        Ok(None)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Manual {
+    /// In Markdown. `None` for a game whose rules are in the specification.
+    pub text: Option<String>,
+    pub observation_schema: serde_json::Value,
+    pub orders_schema: serde_json::Value,
 }
 
 /// Where one seat's orders came from: its `seat`, `source`, `label`, `fuel` and so on.
@@ -112,6 +130,8 @@ pub type Provenance = serde_json::Map<String, serde_json::Value>;
 #[derive(Clone, Debug)]
 pub struct Rules<'a> {
     pub name: &'a str,
+    /// The hash of an organizer's own game. `None` for one that is built in.
+    pub component: Option<&'a str>,
     /// Rises whenever the same setup and orders would play out differently.
     pub version: u32,
     pub seats: RangeInclusive<usize>,
@@ -127,7 +147,12 @@ pub struct Rules<'a> {
     pub options: &'a [&'a str],
 }
 
-impl Rules<'_> {
+impl<'a> Rules<'a> {
+    /// Tells it from every other game.
+    pub fn id(&self) -> &'a str {
+        self.component.unwrap_or(self.name)
+    }
+
     /// Puts entrants in the order of their seats.
     pub fn seat<T>(&self, entrants: &mut [T], seed: Seed) {
         if self.shuffles_seats {
@@ -160,8 +185,11 @@ pub struct Setup {
     /// A map file's text, or `None` for a board made from the seed.
     pub map: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub options: BTreeMap<String, String>,
+    pub options: Options,
 }
+
+/// A game's own settings.
+pub type Options = BTreeMap<String, String>;
 
 impl Setup {
     /// With the game's defaults.
@@ -244,10 +272,13 @@ pub enum GameError {
     /// A setup, script, observation or recorded order that the game cannot use.
     #[error("{0}")]
     Input(String),
+    /// A game's own code broke, which voids the match.
+    #[error("{0}")]
+    Failed(String),
 }
 
 impl GameError {
-    pub(crate) fn not_an_observation(game: &str, why: impl std::fmt::Display) -> GameError {
+    pub fn not_an_observation(game: &str, why: impl std::fmt::Display) -> GameError {
         GameError::Input(format!(
             "this is no {game} observation: {why}; `agon inspect REPLAY --seat N` prints real ones"
         ))

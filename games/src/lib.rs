@@ -7,8 +7,8 @@ pub mod record;
 mod seed;
 
 pub use game::{
-    Boards, Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Sample,
-    Setup, Tally, Trial, rank_by,
+    Boards, Game, GameError, Manual, Observation, Options, Outcome, Play, Provenance, Rejection,
+    Rules, Sample, Setup, Tally, Trial, rank_by,
 };
 pub use seed::{Dice, Seed};
 

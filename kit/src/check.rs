@@ -64,18 +64,18 @@ impl Packed {
     }
 }
 
-/// Tries the classes in order, until one admits it. An agent that no league would admit is still
+/// Tries the classes in order, in place of the conditions' own, until one admits it. An agent that no league would admit is still
 /// packed, since it can be played locally, but one that cannot play a single turn is not.
 pub fn pack(
     sandbox: &Sandbox,
     name: &Path,
     classes: Vec<Class>,
-    maps: &[String],
+    conditions: Conditions,
 ) -> Result<Packed> {
     let largest = classes.iter().map(|class| class.size.0).max().unwrap_or(0);
     let (draft, mut reports) = (Draft::read(name, largest)?, Vec::<Report>::new());
     for class in classes {
-        let conditions = Conditions { game: None, terms: &Terms::of(class), maps, rounds: None };
+        let conditions = Conditions { terms: &Terms::of(class), ..conditions };
         let report = admit(sandbox, conditions, |max_size, _| {
             draft.package.check_size(draft.package.code().len() as u64, max_size)?;
             Ok(draft.package.clone())

@@ -2,6 +2,7 @@
 
 pub mod build;
 mod check;
+pub mod conformance;
 pub mod eval;
 mod network;
 pub mod rerun;

@@ -66,6 +66,15 @@ impl League {
             self.db.read(|db| db.row(sql, [id]))?.unwrap_or_default();
         let exam = self.exam(&class, bundle, self.config.series().uploads_may_ask)?;
         match (attempts <= MAX_ATTEMPTS).then(|| run(exam)) {
+            Some(Err(ref failure)) if let Some(cause) = failure.of_the_game() => {
+                self.raise_alert("admission", &format!("upload {id} could not be tried: {cause}"));
+                let (cause, fix) = (
+                    "the game itself failed in the trial, which is no fault of the agent",
+                    "the organizer has been told; upload it again later",
+                );
+                let finding = Finding::new("game_failed", "the server".to_owned(), cause, fix);
+                Ok(Report { problems: vec![finding], ..Report::new(&class) })
+            }
             None | Some(Err(Error::Refused(..))) => {
                 let (cause, fix) = (
                     format!("the host failed {MAX_ATTEMPTS} times while trying it"),
@@ -91,7 +100,8 @@ impl League {
 
     fn exam(&self, class: &str, bundle: String, may_ask: bool) -> Result<Exam> {
         Ok(Exam {
-            game: self.venue.game.rules().name.to_owned(),
+            game: self.venue.game.rules().id().to_owned(),
+            options: self.venue.options.clone(),
             maps: self.store_boards()?.into_iter().flatten().map(|(_, hash)| hash).collect(),
             bundle,
             terms: self.venue.terms(Some(class))?.clone(),

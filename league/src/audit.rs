@@ -107,7 +107,7 @@ impl League {
                 &self.files.get(&listed.replay)?,
                 &self.files.path(&listed.replay),
             )?;
-            Playback::new(&replay, self.venue.game)?.finish()?;
+            Playback::new(&replay, self.files.game(replay.header.game_id())?)?.finish()?;
             Ok::<_, Error>(replay)
         };
         let Replay { header, summary, .. } = &read().map_err(|error| error.to_string())?;

@@ -66,7 +66,8 @@ fn copy(
     begin: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<i64> {
     const NAMED: &str = "SELECT DISTINCT bundle FROM versions UNION ALL SELECT DISTINCT map FROM queue WHERE map IS NOT NULL
-                         UNION ALL SELECT replay FROM matches";
+                         UNION ALL SELECT replay FROM matches
+        UNION ALL SELECT pin ->> 'component' FROM season WHERE pin ->> 'component' IS NOT NULL";
     new_folder(to, |draft| {
         let (store, theirs, ours) = (draft.join(STORE), Files::of(from), Files::of(draft));
         fs::rename(Database::private_folder(draft)?.keep(), &store)?;

@@ -23,7 +23,10 @@ pub struct Config {
     /// The format: 1.
     agon: Located<u32>,
     pub name: Located<String>,
+    /// ants, land-wars, or the .wasm file of your own game, in this folder.
     pub game: Located<String>,
+    /// The game's own options.
+    pub options: Option<Located<agon_games::Options>>,
     /// Those that an entry may choose. The first is the default.
     pub classes: Option<Located<Vec<Located<String>>>>,
     /// A file of classes in this folder, in place of the built-in ones.

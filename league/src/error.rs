@@ -41,6 +41,16 @@ impl Error {
         agon_runtime::Error::host(cause).into()
     }
 
+    /// The cause, if an organizer's game broke.
+    pub fn of_the_game(&self) -> Option<&str> {
+        match self {
+            Error::Runtime(agon_runtime::Error::Game(agon_games::GameError::Failed(cause))) => {
+                Some(cause)
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn no_such(kind: &str, id: impl Display) -> Error {
         Refusal::NotFound.of(format!("{kind} {id}"), "there is none", "check the number")
     }

@@ -61,7 +61,7 @@ impl League {
         }
         self.require_verdicts(db, i64::MAX)?;
         self.check_pin(db).and_then(|()| self.pin(db))?;
-        db.run("DELETE FROM queue", [])?;
+        db.run("DELETE FROM queue WHERE parked != 2", [])?;
         let boards = self.store_boards()?;
         for (table, mut seats) in self.draw_final(&Active::all(db)?)? {
             let seed = fresh_seed()?;

@@ -134,9 +134,8 @@ impl League {
             seated[seat] = agent.clone();
             let map = board(seed).map.as_ref().map(|map| map.1.clone());
             let setup = Setup {
-                turns: self.turns(),
                 map,
-                ..Setup::new(seated.len(), secret.derive("grade", &[opponent as u32, seed]))
+                ..self.setup(seated.len(), secret.derive("grade", &[opponent as u32, seed]))
             };
             let mut referee = Match::new(
                 self.venue.game,

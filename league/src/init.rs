@@ -2,9 +2,8 @@
 
 use crate::store::Database;
 use crate::{CONFIG_FILE, League, Refusal, Result, STORE, fresh_seed};
-use agon_games::Game;
-use agon_runtime::files;
 use agon_runtime::manifest::is_name;
+use agon_runtime::{files, games};
 use std::path::Path;
 
 pub(crate) const EXAMPLE: &str = include_str!("../../manifests/league.yaml");
@@ -19,8 +18,8 @@ pub enum Preset {
     Classroom,
 }
 
-/// A `league.yaml` that is there already is kept.
-pub fn init(folder: &Path, game: &dyn Game, preset: Preset) -> Result<League> {
+/// A `league.yaml` that is there already is kept. An organizer's own game is copied in.
+pub fn init(folder: &Path, game_name: &Path, preset: Preset) -> Result<League> {
     if folder.join(STORE).exists() {
         return Err(Refusal::Conflict.of(
             folder.display(),
@@ -28,15 +27,27 @@ pub fn init(folder: &Path, game: &dyn Game, preset: Preset) -> Result<League> {
             "name a new folder",
         ));
     }
+    let game = games::find(game_name)?;
     let (rules, file) = (game.rules(), folder.join(CONFIG_FILE));
+    let (copy, component) =
+        (folder.join(games::FILE), rules.component.map(|_| games::read(game_name)).transpose()?);
+    if let Some(wasm) = component {
+        if copy.exists() && games::read(&copy)? != wasm {
+            return Err(Refusal::Conflict.of(
+                copy.display(),
+                "it is another game, and is never written over",
+                "name a new folder",
+            ));
+        }
+        files::write(&copy, &wasm[..])?;
+    }
+    let named = rules.component.map_or(rules.name, |_| games::FILE);
     let own_name =
         std::path::absolute(folder)?.file_name().map(|name| name.to_string_lossy().into_owned());
     let name =
         serde_json::json!(own_name.filter(|name| is_name(name)).as_deref().unwrap_or("league"));
-    let mut changes = vec![
-        ("name: league", format!("name: {name}")),
-        ("game: ants", format!("game: {}", rules.name)),
-    ];
+    let mut changes =
+        vec![("name: league", format!("name: {name}")), ("game: ants", format!("game: {named}"))];
     if preset == Preset::Classroom {
         let classroom = [
             ("classes: [open, middle, feather]", "classes: [open]"),
@@ -60,8 +71,7 @@ pub fn init(folder: &Path, game: &dyn Game, preset: Preset) -> Result<League> {
         changes.extend(game.start(&short).ok().map(|_| ("# turns: 1000", "turns: 300".to_owned())));
     }
     if !file.exists() {
-        let example =
-            if SERIES.contains(&format!("game: {}\n", rules.name)) { SERIES } else { EXAMPLE };
+        let example = if SERIES.contains(&format!("game: {named}\n")) { SERIES } else { EXAMPLE };
         let text = changes
             .iter()
             .rev()

@@ -1,7 +1,8 @@
 //! The season: its phase, and the terms that all its results share.
 
-use crate::store::{Json, Sql, Word};
-use crate::{League, Refusal, Result, show_time};
+use crate::store::{Json, Shelf, Sql, Word};
+use crate::{League, Refusal, Result, Viewer, show_time};
+use agon_games::{Game, Manual, Options, Seed, Setup};
 use agon_runtime::replay::Header;
 use agon_runtime::{Limits, Sandbox};
 use rusqlite::Connection;
@@ -29,6 +30,11 @@ pub(crate) struct Season {
 /// What decides a result, beside the agents, the board and the seed.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pin {
+    /// The hash of an organizer's own game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub component: Option<String>,
+    #[serde(default, skip_serializing_if = "Options::is_empty")]
+    options: Options,
     pub rules: u32,
     pub metering: String,
     turns: Option<u32>,
@@ -55,7 +61,8 @@ impl Pin {
     }
 
     pub fn covers(&self, header: &Header) -> bool {
-        (self.rules, &self.metering) == (header.rules, &header.metering)
+        (&self.component, self.rules, &self.metering)
+            == (&header.component, header.rules, &header.metering)
     }
 }
 
@@ -63,7 +70,7 @@ impl League {
     pub(crate) fn check_game(&self) -> Result<()> {
         let game: String = self.db.read(|db| db.value("SELECT game FROM season", []))?;
         if game != self.venue.game.rules().name {
-            let help = format!("write `game: {game}`; another game needs a new league");
+            let help = format!("name {game} again; another game needs a new league");
             return Err(self
                 .source
                 .problem_at(&self.config.game, format!("this league plays {game}"), help)
@@ -74,6 +81,8 @@ impl League {
 
     pub(crate) fn own_pin(&self) -> Pin {
         Pin {
+            component: self.venue.game.rules().component.map(str::to_owned),
+            options: self.venue.options.clone(),
             rules: self.venue.game.rules().version,
             metering: Sandbox::metering_id(),
             turns: self.turns(),
@@ -83,6 +92,38 @@ impl League {
                 .iter()
                 .map(|terms| (terms.class.name.clone(), terms.limits(0)))
                 .collect(),
+        }
+    }
+
+    /// The game that the season's matches are of, whatever has become of the organizer's file.
+    fn seasons_game(&self) -> Result<&'static dyn Game> {
+        let pinned = self.db.read(Pin::stored)?.and_then(|pin| pin.component);
+        pinned.map_or(Ok(self.venue.game), |hash| self.files.game(&hash))
+    }
+
+    /// The same as a file, for contestants.
+    pub fn game_file(&self, viewer: Viewer) -> Result<std::fs::File> {
+        self.require_reader(viewer)?;
+        let rules = self.seasons_game()?.rules();
+        let hash = rules.component.ok_or_else(|| {
+            Refusal::NotFound.of(rules.name, "it is built in", "Agon needs no file for it")
+        })?;
+        if !self.files.path(hash).exists() {
+            self.store_boards()?;
+        }
+        Ok(std::fs::File::open(self.files.path(hash))?)
+    }
+
+    pub fn manual(&self, viewer: Viewer) -> Result<Manual> {
+        self.require_reader(viewer).and_then(|()| Ok(self.seasons_game()?.manual()))
+    }
+
+    /// For a match of the season.
+    pub(crate) fn setup(&self, seats: usize, seed: Seed) -> Setup {
+        Setup {
+            turns: self.turns(),
+            options: self.venue.options.clone(),
+            ..Setup::new(seats, seed)
         }
     }
 
@@ -108,6 +149,18 @@ impl League {
         let Some(pin) = Pin::stored(db)?.filter(|pin| *pin != own) else { return Ok(()) };
         let (old, new) = (serde_json::json!(pin), serde_json::json!(own));
         let cause = format!("the season is pinned to {}", difference("", &old, &new));
+        if let Some(hash) = pin.component.as_ref().filter(|_| pin.component != own.component) {
+            let help =
+                format!("copy {} back, or start a new league", self.files.path(hash).display());
+            return Err(self
+                .source
+                .problem_at(
+                    &self.config.game,
+                    "this is not the game that the season began with",
+                    help,
+                )
+                .into());
+        }
         let is_ours = (pin.rules, &pin.metering) == (own.rules, &own.metering);
         refuse(
             cause,

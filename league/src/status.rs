@@ -14,6 +14,9 @@ use utoipa::ToSchema;
 pub struct About {
     pub name: String,
     pub game: String,
+    /// The hash of the organizer's own game, which `/api/v1/game` serves.
+    pub component: Option<String>,
+    pub options: BTreeMap<String, String>,
     pub phase: Phase,
     pub opens: Option<String>,
     pub closes: Option<String>,
@@ -44,6 +47,10 @@ pub struct Status {
     pub parked: Vec<Parked>,
     /// Versions that are not paired, since three of their matches are parked.
     pub benched: Vec<i64>,
+    /// How many matches the organizer's own game has failed in. They count for nobody.
+    pub void: i64,
+    /// The last twenty of those.
+    pub voided: Vec<Parked>,
     pub disk: Disk,
     /// What a series needs its organizer for, and the last day's trouble with workers.
     pub alerts: Vec<String>,
@@ -51,7 +58,7 @@ pub struct Status {
     pub tokens: u64,
 }
 
-/// A match that failed three times.
+/// A match that failed three times, or is void.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Parked {
     pub job: i64,
@@ -73,11 +80,13 @@ impl League {
     pub fn about(&self, viewer: Viewer) -> Result<About> {
         self.require_reader(viewer)?;
         let (season, pin) = self.db.read(|db| Ok((Season::read(db)?, Pin::stored(db)?)))?;
-        let (Pin { rules, metering, classes, .. }, dates) =
+        let (Pin { component, rules, metering, classes, .. }, dates) =
             (pin.unwrap_or_else(|| self.own_pin()), &self.config.dates);
         Ok(About {
             name: self.config.name.to_string(),
             game: self.venue.game.rules().name.to_owned(),
+            component,
+            options: self.venue.options.clone(),
             phase: self.phase(&season),
             opens: dates.opens.map(show_time),
             closes: dates.closes.map(show_time),
@@ -135,8 +144,15 @@ impl League {
                 "SELECT coalesce(sum(bytes), 0) FROM (SELECT DISTINCT bundle, bytes FROM versions)",
                 [],
             )?;
-            let parked = db
-                .rows("SELECT id, versions, failure FROM queue WHERE parked = 1 ORDER BY id", [])?;
+            let listed = |which: &str| {
+                let rows =
+                    db.rows(&format!("SELECT id, versions, failure FROM queue WHERE {which}"), [])?;
+                Ok::<_, crate::Error>(
+                    rows.into_iter()
+                        .map(|(job, Json(versions), failure)| Parked { job, versions, failure })
+                        .collect(),
+                )
+            };
             Ok(Status {
                 phase: self.phase(&season),
                 matches: season.matches,
@@ -144,10 +160,9 @@ impl League {
                 entries: db.value("SELECT count(*) FROM versions WHERE state = 'active'", [])?,
                 testing: db.value("SELECT count(*) FROM versions WHERE state = 'testing'", [])?,
                 queued: db.value("SELECT count(*) FROM queue WHERE parked = 0", [])?,
-                parked: parked
-                    .into_iter()
-                    .map(|(job, Json(versions), failure)| Parked { job, versions, failure })
-                    .collect(),
+                parked: listed("parked = 1 ORDER BY id")?,
+                void: db.value("SELECT count(*) FROM queue WHERE parked = 2", [])?,
+                voided: listed("parked = 2 ORDER BY id DESC LIMIT 20")?,
                 benched: queue::benched(db)?,
                 alerts: [self.series_alerts(db)?, self.raised_alerts(db)?].concat(),
                 tokens: db.value("SELECT tokens FROM season", [])?,

@@ -2,10 +2,10 @@
 
 use crate::config::Config;
 use crate::{Refusal, Result};
-use agon_games::{Game, GameError, Seed, Setup};
+use agon_games::{Game, Options, Seed, Setup};
 use agon_runtime::manifest::Located;
 use agon_runtime::yaml::Source;
-use agon_runtime::{Classes, Problem, Terms, files, suggest};
+use agon_runtime::{Classes, Problem, Terms, files, games, suggest};
 use std::path::{Component, Path, PathBuf};
 
 const USUAL_CLASSES: [&str; 3] = ["open", "middle", "feather"];
@@ -14,6 +14,9 @@ const MAX_MAP: u64 = 8 << 20;
 
 pub struct Venue {
     pub game: &'static dyn Game,
+    /// Its bytes, unless it is built in.
+    pub component: Option<Vec<u8>>,
+    pub options: Options,
     /// The first is the default.
     pub classes: Vec<Terms>,
     pub boards: Vec<Board>,
@@ -28,10 +31,7 @@ pub struct Board {
 }
 
 impl Venue {
-    pub fn load(folder: &Path, config: &Config, source: &Source) -> Result<Venue, Problem> {
-        let game = agon_games::find(&config.game)
-            .map_err(|why| source.problem_at(&config.game, why, "correct the name"))?;
-        let mut venue = Venue { game, classes: Vec::new(), boards: Vec::new(), files: Vec::new() };
+    pub fn load(folder: &Path, config: &Config, source: &Source) -> Result<Venue> {
         // Otherwise a backup would not be whole.
         let inside = |path: &Located<String>| {
             let within = PathBuf::from(path.replace('\\', "/"));
@@ -46,41 +46,73 @@ impl Venue {
                 )
             })
         };
-        venue.files.extend(config.class_file.as_ref().map(inside).transpose()?);
+        let file = config
+            .game
+            .to_lowercase()
+            .ends_with(".wasm")
+            .then(|| inside(&config.game))
+            .transpose()?;
+        let component = file.as_ref().map(|file| games::read(&folder.join(file))).transpose()?;
+        let game = match &component {
+            Some(wasm) => games::load(wasm, folder.join(&*config.game).display())?,
+            None => agon_games::find(&config.game).map_err(|why| {
+                source.problem_at(
+                    &config.game,
+                    why,
+                    "correct the name, or name your game's .wasm file",
+                )
+            })?,
+        };
+        let files = config.class_file.as_ref().map(inside).transpose()?.into_iter().collect();
+        let options = config.options.as_deref().cloned().unwrap_or_default();
+        let mut venue =
+            Venue { game, component, options, classes: Vec::new(), boards: Vec::new(), files };
         venue.load_classes(folder, config, source)?;
+        venue.files.extend(file);
+        let usual = Setup {
+            options: venue.options.clone(),
+            ..Setup::new(*game.rules().seats.start(), Seed::from(0))
+        };
+        if let Some(options) = &config.options {
+            games::check_options(&game.rules(), options)
+                .map_err(|problem| source.problem_at(options, problem.cause, problem.help))?;
+            game.start(&usual).map_err(|why| {
+                source.problem_at(options, why, "correct them, or leave them out")
+            })?;
+        }
         if let Some(turns) = &config.turns {
-            let setup = Setup {
-                turns: Some(**turns),
-                ..Setup::new(*game.rules().seats.start(), Seed::from(0))
-            };
-            game.start(&setup)
+            game.start(&Setup { turns: Some(**turns), ..usual })
                 .map_err(|why| source.problem_at(turns, why, "correct it, or leave it out"))?;
         }
         for listed in &config.maps {
             let maps = list(folder, inside(listed)?);
             if maps.is_empty() {
-                return Err(source.problem_at(
-                    listed,
-                    "this folder holds no .map or .json file",
-                    "`agon map new` makes one",
-                ));
+                return Err(source
+                    .problem_at(
+                        listed,
+                        "this folder holds no .map or .json file",
+                        "`agon map new` makes one",
+                    )
+                    .into());
             }
             maps.into_iter().try_for_each(|path| venue.load_map(folder, path))?;
         }
         let allowed = game.rules().seats;
         let seats = match &config.seats {
             Some(seats) if !config.maps.is_empty() => {
-                return Err(source.problem_at(
-                    seats,
-                    "each map has its own number of seats",
-                    "keep `maps` or `seats`",
-                ));
+                return Err(source
+                    .problem_at(
+                        seats,
+                        "each map has its own number of seats",
+                        "keep `maps` or `seats`",
+                    )
+                    .into());
             }
             Some(seats)
                 if seats.is_empty() || !seats.iter().all(|count| allowed.contains(count)) =>
             {
                 let help = format!("list numbers from {} to {}", allowed.start(), allowed.end());
-                return Err(source.problem_at(seats, "the game cannot be played so", help));
+                return Err(source.problem_at(seats, "the game cannot be played so", help).into());
             }
             Some(seats) => seats.value.clone(),
             None if !config.maps.is_empty() => Vec::new(),
@@ -127,17 +159,11 @@ impl Venue {
         Ok(())
     }
 
-    /// Only the game can read a map, so it is asked with each number of seats.
     fn load_map(&mut self, folder: &Path, path: PathBuf) -> Result<(), Problem> {
-        let (file, mut refusal) = (folder.join(&path), None::<GameError>);
+        let file = folder.join(&path);
         let text = files::read_text(&file, MAX_MAP)?;
-        let seats = self.game.rules().seats.find(|&seats| {
-            let setup = Setup { map: Some(text.clone()), ..Setup::new(seats, Seed::from(0)) };
-            self.game.start(&setup).map_err(|why| _ = refusal.get_or_insert(why)).is_ok()
-        });
-        let cause = || refusal.map(|why| why.to_string()).unwrap_or_default();
-        let seats = seats.ok_or_else(|| {
-            Problem::new(file.display(), cause(), "correct it, or take it out of `maps`")
+        let seats = self.game.seats_on(&text).map_err(|why| {
+            Problem::new(file.display(), why, "correct it, or take it out of `maps`")
         })?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         self.boards.push(Board { seats, map: Some((name, text)) });

@@ -21,14 +21,14 @@ VERSION: Final[str]
 
 def run(arguments: Sequence[str]) -> int: ...
 def compile_through(command: Sequence[str]) -> None: ...
-def rules(game: str) -> tuple[str, int, list[str]]: ...
+def rules(game: PathLike) -> tuple[str, int, list[str]]: ...
 def draw_ants(map: str, state: str) -> str: ...
 def draw_land_wars(state: str) -> str: ...
 
 @type_check_only
 class Wishes(TypedDict):
-    game: str
-    manifest: PathLike
+    game: PathLike
+    manifest: PathLike | None
     players: list[PathLike | None]
     sides: tuple[int, int] | None
     any_size: bool
@@ -57,8 +57,8 @@ class Replay:
     """A finished match."""
 
     @staticmethod
-    def load(path: PathLike) -> Replay:
-        """Reads a replay file."""
+    def load(path: PathLike, game: PathLike | None = None) -> Replay:
+        """Reads a replay file. `game` is an organizer's own, if this machine has not seen it."""
 
     def save(self, path: PathLike) -> None:
         """Writes a file that `agon verify` and `agon inspect` read."""
@@ -69,6 +69,6 @@ class Replay:
 
 @final
 class Lesson:
-    def __new__(cls, replay: Replay, seat: int, manifest: PathLike) -> Self: ...
+    def __new__(cls, replay: Replay, seat: int, manifest: PathLike | None) -> Self: ...
     def __iter__(self) -> Self: ...
     def __next__(self) -> tuple[int, dict[str, Any], Any, Ints, Ints]: ...

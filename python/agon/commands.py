@@ -20,7 +20,7 @@ COMMAND = [sys.executable, "-P", "-m", "agon"]
 
 
 def match(
-    game: str,
+    game: PathLike,
     *agents: PathLike | Sequence[PathLike],
     seed: int | str | None = None,
     turns: int | None = None,
@@ -38,7 +38,7 @@ def pack(agent: PathLike, out: PathLike, **options: object) -> dict[str, Any]:
     return _run("pack", [agent], out=out, **options)
 
 
-def evaluate(game: str, a: PathLike, b: PathLike, **options: object) -> dict[str, Any]:
+def evaluate(game: PathLike, a: PathLike, b: PathLike, **options: object) -> dict[str, Any]:
     """Says whether `a` is better than `b`, as `agon eval` does."""
     return _run("eval", [game, a, b], **options)
 

@@ -101,6 +101,8 @@ class ParallelGame(ParallelEnv, EzPickle):  # type: ignore[misc]
     def __init__(self, game: str, render_mode: str | None, **settings: Any) -> None:
         EzPickle.__init__(self, game, render_mode, **settings)
         batch = VectorEnv(game, 1, autoreset=False, **settings)
+        if batch.game not in CODECS:
+            raise Error(f"{batch.game} has no Gymnasium spaces; use VectorEnv")
         modes = ["ansi", "human", "rgb_array"]
         if render_mode is not None and render_mode not in modes:
             raise Error(f"there is no render mode {render_mode!r}; choose from: {', '.join(modes)}")

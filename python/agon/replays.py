@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from agon._native import Lesson, Replay
 from agon.commands import PathLike
 from agon.errors import Error
-from agon.games import default_manifest
+from agon.games import shipped_manifest
 
 
 class Turn(NamedTuple):
@@ -37,7 +37,7 @@ def turns(
         raise Error(f"there is no seat {seat}; seats count from 0")
     if not isinstance(replay, Replay):
         replay = Replay.load(replay)
-    manifest = default_manifest(replay.summary["game"]) if manifest is None else manifest
+    manifest = shipped_manifest(replay.summary["game"]) if manifest is None else manifest
     return map(Turn._make, Lesson(replay, seat, manifest))
 
 

@@ -29,7 +29,7 @@ class VectorEnv:
     environment by environment.
 
     Args:
-        game: "ants" or "land-wars".
+        game: "ants", "land-wars", or an organizer's own: its folder or .wasm file.
         n: The number of environments.
         manifest: Any AGENT. Only its adapters are used, so its model need not exist yet.
         opponents: Sandboxed agents. One takes every seat but the first. A list takes the last
@@ -51,7 +51,7 @@ class VectorEnv:
 
     def __init__(
         self,
-        game: str,
+        game: PathLike,
         n: int = 1,
         manifest: PathLike | None = None,
         opponents: Opponents = None,

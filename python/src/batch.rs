@@ -2,10 +2,10 @@
 
 use crate::actions::Held;
 use crate::arrays::to_numpy;
-use crate::host::{alone, detached, parse_json, raise, sandbox, unusable};
+use crate::host::{alone, detached, parse_json, raise, sandbox, trainee, unusable};
 use crate::replay::Replay;
 use agon::{MAX_MAP, load_agents};
-use agon_runtime::{Agent, Classes, Sandbox, Terms, files};
+use agon_runtime::{Classes, Sandbox, Terms, files, games};
 use agon_training::{Actions, Array, Boards, Column, Plan, Result, Seen, Step};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -24,8 +24,8 @@ pub struct Batch(Mutex<Option<Inner>>);
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Wishes {
-    game: String,
-    manifest: PathBuf,
+    game: PathBuf,
+    manifest: Option<PathBuf>,
     players: Vec<Option<PathBuf>>,
     sides: Option<[usize; 2]>,
     any_size: bool,
@@ -40,10 +40,10 @@ pub struct Wishes {
 
 impl Wishes {
     fn plan(self, sandbox: &'static Sandbox) -> Result<Plan<'static>> {
-        let game = agon_games::find(&self.game)?;
+        let game = games::find(&self.game)?;
         let classes = self.classes.as_deref().map(Classes::read).transpose()?;
         let class = classes.unwrap_or_default().get(&self.class_name)?;
-        let trainee = Agent::without_component(sandbox, &self.manifest, class.size.0)?;
+        let trainee = trainee(sandbox, self.manifest, game, class.size.0)?;
         let names = Vec::from_iter(self.players.iter().flatten().cloned());
         let opponents = load_agents(sandbox, &names, class.size.0);
         let mut opponents = opponents

@@ -1,10 +1,12 @@
 //! The process's one sandbox, work without the GIL, and errors as exceptions.
 
-use agon_runtime::{Sandbox, Settings};
+use agon_games::Game;
+use agon_runtime::{Agent, Sandbox, Settings};
 use agon_training::Error;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 mod exceptions {
@@ -15,6 +17,19 @@ mod exceptions {
 pub fn sandbox(py: Python) -> PyResult<&'static Sandbox> {
     static SANDBOX: PyOnceLock<Sandbox> = PyOnceLock::new();
     SANDBOX.get_or_try_init(py, || Sandbox::new(Settings::default()).map_err(raise))
+}
+
+/// Without a manifest, it is given the observation as it is.
+pub fn trainee(
+    sandbox: &Sandbox,
+    manifest: Option<PathBuf>,
+    game: &dyn Game,
+    max_size: u64,
+) -> Result<Agent, Error> {
+    Ok(match manifest {
+        Some(manifest) => Agent::without_component(sandbox, &manifest, max_size),
+        None => Agent::plain(game.rules().name),
+    }?)
 }
 
 /// Releases the GIL. `work` is given a way to ask whether a signal's handler has raised.

@@ -36,8 +36,11 @@ mod _native {
 
     /// A game's own name, its fewest seats and its moves as JSON.
     #[pyfunction]
-    fn rules(game: &str) -> PyResult<(&'static str, usize, Vec<&'static str>)> {
-        let game = agon_games::find(game).map_err(raise)?;
+    fn rules(
+        py: Python,
+        game: std::path::PathBuf,
+    ) -> PyResult<(&'static str, usize, Vec<&'static str>)> {
+        let game = py.detach(|| agon_runtime::games::find(&game)).map_err(raise)?;
         Ok((game.rules().name, *game.rules().seats.start(), game.moves().to_vec()))
     }
 

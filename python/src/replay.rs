@@ -1,8 +1,8 @@
 //! Replays, and their turns as examples.
 
 use crate::arrays::to_numpy;
-use crate::host::{alone, detached, parse_json, raise, sandbox, unusable};
-use agon_runtime::{Agent, Value, files};
+use crate::host::{alone, detached, parse_json, raise, sandbox, trainee, unusable};
+use agon_runtime::{Value, files, games};
 use agon_training::Example;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -15,10 +15,14 @@ pub struct Replay(pub Arc<agon_runtime::Replay>);
 
 #[pymethods]
 impl Replay {
-    /// Reads a replay file.
+    /// Reads a replay file. `game` is an organizer's own, if this machine has not seen it.
     #[staticmethod]
-    fn load(py: Python, path: PathBuf) -> PyResult<Replay> {
-        detached(py, |_| Ok(Replay(Arc::new(agon_runtime::Replay::read(&path)?))))
+    #[pyo3(signature = (path, game=None))]
+    fn load(py: Python, path: PathBuf, game: Option<PathBuf>) -> PyResult<Replay> {
+        detached(py, |_| {
+            game.as_deref().map(games::find).transpose()?;
+            Ok(Replay(Arc::new(agon_runtime::Replay::read(&path)?)))
+        })
     }
 
     /// Writes a file that `agon verify` and `agon inspect` read.
@@ -29,7 +33,7 @@ impl Replay {
     /// The result, as `agon match --json` prints it.
     #[getter]
     fn summary<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let game = agon_games::find(&self.0.header.game).map_err(raise)?;
+        let game = games::of_replay(&self.0.header, "the replay").map_err(raise)?;
         let summary = agon::summary::Summary::of(&self.0, &game.rules());
         parse_json(py, &serde_json::to_string(&summary).map_err(unusable)?)
     }
@@ -46,11 +50,16 @@ pub struct Lesson(Mutex<agon_training::Lesson<'static>>);
 #[pymethods]
 impl Lesson {
     #[new]
-    fn new(py: Python, replay: &Replay, seat: usize, manifest: PathBuf) -> PyResult<Lesson> {
+    fn new(
+        py: Python,
+        replay: &Replay,
+        seat: usize,
+        manifest: Option<PathBuf>,
+    ) -> PyResult<Lesson> {
         let (sandbox, header) = (sandbox(py)?, &replay.0.header);
         detached(py, |_| {
-            let game = agon_games::find(&header.game)?;
-            let pupil = Arc::new(Agent::without_component(sandbox, &manifest, header.limits.size)?);
+            let game = games::of_replay(header, "the replay")?;
+            let pupil = Arc::new(trainee(sandbox, manifest, game, header.limits.size)?);
             Ok(Lesson(Mutex::new(agon_training::Lesson::new(
                 sandbox, game, &replay.0, seat, pupil,
             )?)))

@@ -74,6 +74,21 @@ impl Agent {
         })
     }
 
+    /// The same for a game with no manifest to go by: its observation in, and orders out.
+    pub fn plain(game: &str) -> Result<Agent> {
+        let text =
+            serde_json::json!({"agon": 1, "name": "trainee", "game": game, "component": "none"});
+        let source =
+            Source { name: "the default manifest".to_owned(), text: text.to_string().into() };
+        Ok(Agent {
+            manifest: source.parse()?,
+            hash: [0; 32],
+            source,
+            program: None,
+            adapters: None,
+        })
+    }
+
     pub fn name(&self) -> &str {
         &self.manifest.name
     }

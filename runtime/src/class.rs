@@ -116,7 +116,7 @@ impl Classes {
 }
 
 /// A limit for the usual board, as it comes out on one of so many cells.
-pub(crate) fn scale(usual: u64, cells: usize) -> u64 {
+fn scale(usual: u64, cells: usize) -> u64 {
     let scaled =
         u128::from(usual) * u128::from(USUAL_CELLS.max(cells as u64)) / u128::from(USUAL_CELLS);
     u64::try_from(scaled).unwrap_or(u64::MAX)
@@ -134,6 +134,46 @@ impl Class {
             memory: self.memory,
             match_fuel: None,
             match_cpu_ms: None,
+            rounds_waited: 0,
+        }
+    }
+}
+
+/// The conditions that every seat plays under.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terms {
+    pub class: Class,
+    /// Exactly this much for each turn, in place of the class's.
+    pub fuel: Option<u64>,
+    pub deadline_ms: Option<u64>,
+    /// For all of a seat's turns together. They grow with the board, as the class's limits do.
+    pub match_fuel: Option<u64>,
+    pub match_cpu_ms: Option<u64>,
+    /// The fallback that forfeits a seat, in place of the game's.
+    pub strikes: Option<u32>,
+}
+
+impl Terms {
+    pub fn of(class: Class) -> Terms {
+        Terms {
+            class,
+            fuel: None,
+            deadline_ms: None,
+            match_fuel: None,
+            match_cpu_ms: None,
+            strikes: None,
+        }
+    }
+
+    pub fn limits(&self, cells: usize) -> Limits {
+        let class = self.class.limits(cells);
+        Limits {
+            fuel: self.fuel.unwrap_or(class.fuel),
+            first_turn_fuel: self.fuel.unwrap_or(class.first_turn_fuel),
+            deadline_ms: self.deadline_ms.unwrap_or(class.deadline_ms),
+            match_fuel: self.match_fuel.map(|usual| scale(usual, cells)),
+            match_cpu_ms: self.match_cpu_ms.map(|usual| scale(usual, cells)),
+            ..class
         }
     }
 }
@@ -152,6 +192,9 @@ pub struct Limits {
     pub match_fuel: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub match_cpu_ms: Option<u64>,
+    /// Before the seat's own first turn, in a game where not all move at once.
+    #[serde(skip)]
+    pub rounds_waited: u32,
 }
 
 impl Limits {
@@ -165,7 +208,7 @@ impl Limits {
 
     /// Rounds count from 1.
     pub fn fuel_on(&self, round: u32) -> u64 {
-        if round == 1 { self.first_turn_fuel } else { self.fuel }
+        if round == self.rounds_waited + 1 { self.first_turn_fuel } else { self.fuel }
     }
 
     /// The bytes that a seat with this view may keep.

@@ -61,6 +61,22 @@ impl Package {
         Ok(empty.with_code(files::read(&file, max_size.max(WORTH_READING))?))
     }
 
+    /// What its manifest's `game` says, whatever else is wrong with it.
+    pub(crate) fn game_of(name: &Path) -> Option<String> {
+        #[derive(serde::Deserialize)]
+        struct Heading {
+            game: String,
+        }
+        match Package::locate(name) {
+            Ok(path) if !Package::is_bundle(&path) => {
+                Source::read(&path).ok()?.parse().ok().map(|Heading { game }| game)
+            }
+            _ => Package::examine(name, WORTH_READING, &mut Vec::new())
+                .ok()
+                .map(|read| read.manifest.game.value),
+        }
+    }
+
     /// The manifest or bundle that a path stands for.
     pub fn locate(name: &Path) -> Result<PathBuf, Problem> {
         let path = if name.is_dir() { name.join(MANIFEST_FILE) } else { name.to_owned() };

@@ -199,6 +199,8 @@ impl<'a> Table<'a> {
         for (seat, chair) in self.chairs.iter_mut().enumerate() {
             chair.due = referee.is_waiting_for(seat) && !chair.listening;
             if chair.due {
+                chair.seat.limits.rounds_waited = referee.rounds_waited(seat);
+                chair.purse.limits = chair.seat.limits;
                 referee.observe(seat, &mut chair.view)?;
                 chair.talk.add_to(&mut chair.view.json);
             }

@@ -4,7 +4,7 @@ use crate::{Call, Fault, Label, Limits, Stage, Usage, Verdict};
 use std::time::Duration;
 
 pub struct Purse {
-    limits: Limits,
+    pub limits: Limits,
     /// The most that the match may last.
     rounds: u32,
     /// In earlier rounds, and in this one's rejected answers.

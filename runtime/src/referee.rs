@@ -1,51 +1,10 @@
 //! A match as a state machine: it says which seats it waits for, takes their answers in any order,
 //! and advances. It runs no agent, so anything can drive it, at any pace.
 
-use crate::class::scale;
-use crate::error::suggest;
 use crate::llm::Exchange;
 use crate::replay::{Digester, Entrant, Header, Replay, Slot, Standing, Summary};
-use crate::{Class, Fault, Label, Limits, Problem, Result, Sandbox, Stage};
-use agon_games::{Game, GameError, Observation, Play, Provenance, Setup, rank_by};
-
-/// The conditions that every seat plays under.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Terms {
-    pub class: Class,
-    /// Exactly this much for each turn, in place of the class's.
-    pub fuel: Option<u64>,
-    pub deadline_ms: Option<u64>,
-    /// For all of a seat's turns together. They grow with the board, as the class's limits do.
-    pub match_fuel: Option<u64>,
-    pub match_cpu_ms: Option<u64>,
-    /// The fallback that forfeits a seat, in place of the game's.
-    pub strikes: Option<u32>,
-}
-
-impl Terms {
-    pub fn of(class: Class) -> Terms {
-        Terms {
-            class,
-            fuel: None,
-            deadline_ms: None,
-            match_fuel: None,
-            match_cpu_ms: None,
-            strikes: None,
-        }
-    }
-
-    pub fn limits(&self, cells: usize) -> Limits {
-        let class = self.class.limits(cells);
-        Limits {
-            fuel: self.fuel.unwrap_or(class.fuel),
-            first_turn_fuel: self.fuel.unwrap_or(class.first_turn_fuel),
-            deadline_ms: self.deadline_ms.unwrap_or(class.deadline_ms),
-            match_fuel: self.match_fuel.map(|usual| scale(usual, cells)),
-            match_cpu_ms: self.match_cpu_ms.map(|usual| scale(usual, cells)),
-            ..class
-        }
-    }
-}
+use crate::{Fault, Label, Problem, Result, Sandbox, Stage, Terms};
+use agon_games::{Dice, Game, GameError, Observation, Play, Provenance, Rejection, Setup, rank_by};
 
 /// Orders as JSON, not yet judged, and the fuel that they took.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +48,8 @@ pub struct Match {
 #[derive(Default)]
 struct Place {
     waiting: bool,
+    /// The first in which it was to move, or 0.
+    first_round: u32,
     /// This round's slot, encoded. Empty until it is settled, and for a seat that is not to move.
     slot: Vec<u8>,
     repairs: u32,
@@ -113,6 +74,7 @@ impl Match {
         }
         let header = Header {
             game: rules.name.to_owned(),
+            component: rules.component.map(str::to_owned),
             rules: rules.version,
             metering: Sandbox::metering_id(),
             class: terms.class.name.clone(),
@@ -183,6 +145,11 @@ impl Match {
         self.seats.get(seat).is_some_and(|place| place.waiting)
     }
 
+    /// How many rounds passed before a seat's first move, in a game of turns.
+    pub(crate) fn rounds_waited(&self, seat: usize) -> u32 {
+        self.seats[seat].first_round.saturating_sub(1)
+    }
+
     /// Overwrites `view` with what a seat is to be sent, less its memory.
     pub fn observe(&mut self, seat: usize, view: &mut Observation) -> Result<()> {
         self.expect(seat)?;
@@ -216,6 +183,23 @@ impl Match {
         let calls: Vec<Provenance> =
             slots.iter().map(|(seat, slot)| slot.provenance(*seat)).collect();
         Ok(self.play.state(calls)?)
+    }
+
+    /// See [`Play::picture`].
+    pub fn picture(&mut self, seat: Option<usize>) -> Result<Option<String>> {
+        Ok(self.play.picture(seat)?)
+    }
+
+    pub fn random_orders(&mut self, seat: usize, dice: &mut Dice) -> Result<String> {
+        self.expect(seat)?;
+        Ok(self.play.random_orders(seat, dice)?)
+    }
+
+    /// Whether orders would stand. The match does not change.
+    pub fn foresee(&mut self, seat: usize, orders: &str) -> Result<Result<(), Rejection>> {
+        self.expect(seat)?;
+        let verdict = self.play.submit(seat, orders)?.map(drop);
+        Ok(self.play.withdraw(seat).map(|()| verdict)?)
     }
 
     /// Adds a request to a model to the seat's slot.
@@ -352,6 +336,9 @@ impl Match {
             place.standing.forfeited =
                 self.header.strikes.is_some_and(|strikes| place.strikes >= strikes);
             place.waiting = self.end.is_none() && self.play.to_move(seat);
+            if place.waiting && place.first_round == 0 {
+                place.first_round = self.round;
+            }
             place.repairs = 0;
             place.rejected.clear();
             place.exchanges.clear();
@@ -406,15 +393,6 @@ fn start(game: &dyn Game, setup: &Setup, entrants: &[Entrant]) -> Result<Box<dyn
         )
         .into());
     }
-    if let Some(key) = setup.options.keys().find(|key| !rules.options.contains(&key.as_str())) {
-        let help = if rules.options.is_empty() {
-            "it has none".to_owned()
-        } else {
-            suggest(key, rules.options.iter().copied())
-        };
-        return Err(Problem::new(rules.name, format!("it has no option `{key:.40}`"), help).into());
-    }
-    let mut play = game.start(setup)?;
-    play.introduce(&roster)?;
-    Ok(play)
+    crate::games::check_options(&rules, &setup.options)?;
+    Ok(game.seat(setup, &roster)?)
 }

@@ -46,6 +46,7 @@ impl Metrics {
             ("entries", "Active entries", status.entries),
             ("uploads_testing", "Uploads that wait for admission", status.testing),
             ("matches_queued", "Matches that are due or under way", status.queued),
+            ("matches_void", "Matches that the game itself failed in", status.void),
             ("matches_parked", "Matches that failed three times", status.parked.len() as i64),
             ("alerts", "What needs the organizer", status.alerts.len() as i64),
             ("model_tokens", "Tokens that language models have used", status.tokens as i64),

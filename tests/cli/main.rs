@@ -4,6 +4,7 @@ mod bad_input;
 mod bundles;
 mod check;
 mod eval;
+mod games;
 mod land_wars;
 mod league;
 mod llm;

@@ -182,15 +182,23 @@ impl Cutter<'_> {
         if self.moves.is_empty() {
             let help = "give them as JSON, or give the manifest's outputs";
             return Err(format!("this game's orders are no array of moves; {help}"));
-        } else if view.shape.len() != 1 || dtype.is_float() || dtype == Dtype::Bool {
+        } else if view.shape.len() > 1
+            || view.shape.is_empty() && self.ants > 0
+            || dtype.is_float()
+            || dtype == Dtype::Bool
+        {
             let shape = view.shape;
             return Err(format!(
                 "orders are {dtype}{shape:?}, but must be an integer from 0 to {last} for each ant"
             ));
         }
-        let numbers = view.crop(vec![self.without_padded_ants(view.shape[0])])?.to_vec::<i64>();
-        let mut json = String::with_capacity(4 * numbers.len() + 2);
-        json.push('[');
+        // A seat without pieces makes one move.
+        let (shape, [open, close]) = match *view.shape {
+            [ants] => (vec![self.without_padded_ants(ants)], ["[", "]"]),
+            _ => (Vec::new(), [""; 2]),
+        };
+        let numbers = view.crop(shape)?.to_vec::<i64>();
+        let mut json = String::with_capacity(4 * numbers.len() + 2) + open;
         for (ant, number) in numbers.into_iter().enumerate() {
             let chosen = usize::try_from(number).ok().and_then(|number| self.moves.get(number));
             json += if ant == 0 { "" } else { "," };
@@ -198,6 +206,6 @@ impl Cutter<'_> {
                 format!("orders[{ant}] is {number}, but must be from 0 to {last}")
             })?;
         }
-        Ok(json + "]")
+        Ok(json + close)
     }
 }

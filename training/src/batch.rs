@@ -82,10 +82,7 @@ impl<'a> Batch<'a> {
             let (plan, padding, Stacker { layout, crew, .. }) =
                 (&self.plan, &self.padding, &self.stacker);
             crew.each(&mut self.environments, interrupted, |environment, _| {
-                environment
-                    .rows
-                    .iter_mut()
-                    .try_for_each(|row| row.judge(plan, layout, padding, actions))
+                environment.judge(plan, layout, padding, actions)
             })?;
             self.environments.iter_mut().for_each(Environment::accept);
             self.progress = Progress::Playing;

@@ -1,6 +1,8 @@
 //! One match after another. It can stop between any two rounds, and go on from there.
 
+use crate::actions::{Actions, Padding};
 use crate::crew::Check;
+use crate::layout::Layout;
 use crate::plan::Opening;
 use crate::row::{Change, Row, Sight};
 use crate::{Plan, Result};
@@ -55,6 +57,17 @@ impl<'a> Environment<'a> {
     pub fn reset(&mut self, seed: Option<Seed>) {
         let fresh = Environment::new(self.number, seed.unwrap_or(self.seed), self.changes.len());
         *self = Environment { replay: self.replay.take(), ..fresh };
+    }
+
+    pub fn judge(
+        &mut self,
+        plan: &Plan,
+        layout: &Layout,
+        padding: &Padding,
+        actions: &Actions,
+    ) -> Result<()> {
+        let Some((referee, _)) = &mut self.running else { return Ok(()) };
+        self.rows.iter_mut().try_for_each(|row| row.judge(plan, referee, layout, padding, actions))
     }
 
     /// Commits to the answers that the rows have judged.

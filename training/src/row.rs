@@ -93,11 +93,12 @@ impl Row {
     pub fn judge(
         &mut self,
         plan: &Plan,
+        referee: &mut Match,
         layout: &Layout,
         padding: &Padding,
         actions: &Actions,
     ) -> Result<()> {
-        let Sight { row, round, view, prompt, .. } = &self.sight;
+        let Sight { row, seat, round, view, prompt, .. } = &self.sight;
         let Some(Ok(prompt)) = prompt else {
             self.answer = prompt.as_ref().and_then(|made| made.as_ref().err()).cloned().map(Err);
             return Ok(());
@@ -113,7 +114,7 @@ impl Row {
                 call.inputs.clear();
                 match &call.answer {
                     Err(fault) => Err(fault.clone()),
-                    Ok(answer) => match plan.game.check_alone(view, &answer.orders)? {
+                    Ok(answer) => match referee.foresee(*seat, &answer.orders)? {
                         Ok(()) => Ok(call),
                         Err(rejection) => Err(Fault::illegal(&rejection)),
                     },

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub fn projector(header: &Header, game: &dyn Game) -> Result<Option<Box<dyn Projector>>> {
-    if header.game != Ants.rules().name {
+    if header.game_id() != Ants.rules().name {
         return Ok(None);
     }
     let map = Map::parse(header.setup.map.as_deref().unwrap_or_default())?;

@@ -14,7 +14,7 @@ macro_rules! embed {
 pub const VIEWER: Assets = embed!("../web":
     "ants-board.js" "ants-camera.js" "ants-panels.js" "ants-policy.js" "ants.js" "base.css" "chart.js" "dom.js"
     "icon.svg" "lab.js" "land-wars-board.js" "land-wars-record.js" "land-wars-round.js" "land-wars.js"
-    "local.js" "masthead.js" "offline.js" "panels.js" "plain.js" "player.js" "reel.js" "seats.js" "tensors.js"
+    "local.js" "masthead.js" "offline.js" "panels.js" "player.js" "reel.js" "seats.js" "sketch.js" "tensors.js"
     "timeline.js" "transport.js" "viewer.css" "watch.js" "workbench.js"
 );
 

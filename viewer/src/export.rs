@@ -1,14 +1,13 @@
 //! The viewer as one file that needs no server. It holds only what the replay makes public.
 
 use crate::assets::{DENIALS, VIEWER, document, media_type};
-use crate::{Film, Wanted, pack};
+use crate::{Film, Reels, Wanted, pack};
 use agon_runtime::Result;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use rayon::prelude::*;
 use serde_json::{Map, json};
 use sha2::{Digest, Sha256};
-use std::time::Duration;
 
 pub fn export(film: &Film) -> Result<String> {
     // Base64 has no character that could end an element, whatever the names and messages say.
@@ -48,9 +47,9 @@ pub fn export(film: &Film) -> Result<String> {
 
 /// Every page of the frames, or of one seat's observations.
 fn reel(film: &Film, seat: Option<usize>) -> Result<String> {
-    let (mut elements, mut from) = (String::new(), 0);
+    let (mut elements, mut from, mut reels) = (String::new(), 0, Reels::of(film));
     while from <= film.replay.summary.rounds {
-        let lines = film.page(Wanted { seat, from, count: None }, Duration::MAX)?;
+        let lines = reels.page(Wanted { seat, from, count: None })?;
         let seat = seat.map_or(String::new(), |seat| seat.to_string());
         let page = BASE64_STANDARD.encode(pack(&lines, true)?);
         elements += &format!(

@@ -1,10 +1,11 @@
 //! A replay as the viewer reads it: a heading, and pages of JSON lines.
 //!
-//! Line N is the position after N rounds, or what one seat was sent in that position. A page is
-//! played from the start each time, so a server keeps nothing between requests.
+//! Line N is the position after N rounds, or what one seat was sent in that position.
 
+use crate::reel::Reel;
+use crate::shapes::Shapes;
 use crate::{ants, land_wars};
-use agon_games::{Game, Observation};
+use agon_games::Game;
 use agon_runtime::replay::{Playback, Step};
 use agon_runtime::{Error, Match, Problem, Replay, Result};
 use flate2::Compression;
@@ -12,10 +13,7 @@ use flate2::write::GzEncoder;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::Write;
-use std::time::{Duration, Instant};
-
-/// A page ends with the line that passes this size, before it is compressed.
-const PAGE_BYTES: usize = 2 << 20;
+use std::time::Duration;
 
 /// Turns a game's positions into what its viewer draws.
 pub(crate) trait Projector {
@@ -26,22 +24,9 @@ pub(crate) trait Projector {
     fn lookback(&self) -> u32;
 
     fn frame(&mut self, referee: &mut Match, slots: &Step) -> Result<String>;
-}
-
-/// For a game with no viewer of its own: the lines of `agon inspect`.
-struct Plain;
-
-impl Projector for Plain {
-    fn scenery(&self) -> Value {
-        Value::Null
-    }
-
-    fn lookback(&self) -> u32 {
-        0
-    }
-
-    fn frame(&mut self, referee: &mut Match, slots: &Step) -> Result<String> {
-        referee.state(slots)
+    /// What follows a seat's observation on its line.
+    fn seat_frame(&self, _: &mut Match, _seat: usize) -> Result<String> {
+        Ok(String::new())
     }
 }
 
@@ -68,6 +53,7 @@ impl Film<'_> {
         let names = header.entrants.iter().map(|entrant| &entrant.name);
         Ok(json!({
             "game": header.game,
+            "component": header.component,
             "unit": self.game.rules().round_name(),
             "last": summary.rounds,
             "names": Vec::from_iter(names),
@@ -76,46 +62,9 @@ impl Film<'_> {
         }))
     }
 
-    /// At least one line, or an error. The last page also checks the recorded result.
+    /// Played from the start, so that a server keeps nothing between requests.
     pub fn page(&self, wanted: Wanted, patience: Duration) -> Result<Vec<String>> {
-        let Wanted { seat, from, count } = wanted;
-        self.check(seat, from)?;
-        let (start, mut playback) = (Instant::now(), Playback::new(self.replay, self.game)?);
-        let (mut projector, mut view) = (self.projector()?, Observation::default());
-        let (mut lines, mut bytes, mut slots) = (Vec::new(), 0, Step::new());
-        for played in 0.. {
-            let referee = &mut playback.referee;
-            let line = match seat {
-                None if played >= from.saturating_sub(projector.lookback()) => {
-                    Some(projector.frame(referee, &slots)?)
-                }
-                Some(seat) if played >= from && referee.is_waiting_for(seat) => {
-                    referee.observe(seat, &mut view)?;
-                    Some(view.json.clone())
-                }
-                _ => None,
-            };
-            if played >= from {
-                let line = line.unwrap_or_else(|| "null".to_owned());
-                bytes += line.len();
-                lines.push(line);
-            }
-            if referee.is_over() || played == self.replay.summary.rounds {
-                playback.finish()?;
-                break;
-            }
-            let full =
-                bytes >= PAGE_BYTES || lines.len() as u32 >= count.unwrap_or(u32::MAX).max(1);
-            if full || start.elapsed() > patience {
-                break;
-            }
-            slots = playback.step()?.unwrap_or_default();
-        }
-        if lines.is_empty() {
-            let help = "download the replay, and open it with `agon view`";
-            return Err(Problem::new("the match", "it is too long to be rebuilt here", help).into());
-        }
-        Ok(lines)
+        Reel::new(self, wanted.seat)?.page(wanted, patience)
     }
 
     pub(crate) fn check(&self, seat: Option<usize>, position: u32) -> Result<(), Problem> {
@@ -134,10 +83,10 @@ impl Film<'_> {
         ))
     }
 
-    fn projector(&self) -> Result<Box<dyn Projector>> {
+    pub(crate) fn projector(&self) -> Result<Box<dyn Projector>> {
         let header = &self.replay.header;
         let chosen = ants::projector(header, self.game)?.or_else(|| land_wars::projector(header));
-        Ok(chosen.unwrap_or_else(|| Box::new(Plain)))
+        Ok(chosen.unwrap_or_else(|| Box::new(Shapes)))
     }
 }
 

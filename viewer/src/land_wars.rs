@@ -15,7 +15,7 @@ const ROUNDS_NEEDED: u32 = 6;
 pub(crate) fn projector(header: &Header) -> Option<Box<dyn Projector>> {
     let names = Vec::from_iter(header.entrants.iter().map(|entrant| entrant.name.clone()));
     let ledger = Ledger::new(&names, header.setup.options.get("immune"));
-    (header.game == LandWars.rules().name).then(|| Box::new(ledger) as _)
+    (header.game_id() == LandWars.rules().name).then(|| Box::new(ledger) as _)
 }
 
 /// What the rounds so far add up to. Only model-generated sheets count.

@@ -6,6 +6,9 @@ mod export;
 mod film;
 pub mod lab;
 pub mod land_wars;
+mod reel;
+mod shapes;
 
 pub use export::export;
 pub use film::{Film, Wanted, pack};
+pub use reel::Reels;

@@ -8,6 +8,6 @@ import { workbenchPanel } from "./workbench.js";
 standalone(async () =>
   watch(await (await request("/heading")).json(), served(""), (heading, show) => [
     labPanel(heading, show.overlay),
-    workbenchPanel(heading, show.overlay),
+    ...(heading.lab ? [workbenchPanel(heading, show.overlay)] : []),
   ]),
 );

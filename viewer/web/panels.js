@@ -113,7 +113,7 @@ export function unsent(heading, position) {
   const why =
     position === heading.last
       ? "The match is over, so this seat was sent nothing."
-      : "This seat is out, so it was sent nothing.";
+      : "This seat is out or not to move, so it was sent nothing.";
   return notice("empty", why, `Step back to an earlier ${heading.unit}.`);
 }
 

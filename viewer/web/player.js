@@ -9,13 +9,19 @@ import { Transport } from "./transport.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** @type {(line: string) => Seen} */
+function readSeen(line) {
+  const [seen, sketch = null] = line.split("\t");
+  return { seen: seen === "null" ? null : seen, sketch };
+}
+
 export class Player {
   /** In positions. Between two, the move into the later is being played. */
   #time = 0;
   playing = false;
   /** @type {number | null} */
   seat = null;
-  /** @type {Map<number, Reel<string | null>>} */
+  /** @type {Map<number, Reel<Seen>>} */
   #views = new Map();
   #cover = h("div", { class: "cover" });
   #covered = "";
@@ -137,15 +143,7 @@ export class Player {
   #reels() {
     const { seat } = this;
     if (seat !== null && !this.#views.has(seat)) {
-      this.#views.set(
-        seat,
-        new Reel(
-          this.source,
-          seat,
-          (line) => (line === "null" ? null : line),
-          () => this.redraw(),
-        ),
-      );
+      this.#views.set(seat, new Reel(this.source, seat, readSeen, () => this.redraw()));
     }
     const view = seat === null ? undefined : this.#views.get(seat);
     const reels = view ? [this.frames, view] : [this.frames];
@@ -187,11 +185,10 @@ export class Player {
       frames: frames.items,
       arrived: frames.whole,
       seat,
-      seen: reels[1]?.items[position] ?? null,
+      ...(reels[1]?.items[position] ?? { seen: null, sketch: null }),
     };
-    this.#veil(seat !== null && moment.seen === null ? `unsent ${position === heading.last}` : "", () =>
-      unsent(heading, position),
-    );
+    const isBlind = seat !== null && moment.seen === null && moment.sketch === null;
+    this.#veil(isBlind ? `unsent ${position === heading.last}` : "", () => unsent(heading, position));
     this.show.draw(moment);
     this.tabs.update(moment);
     Object.assign(this.node.dataset, {

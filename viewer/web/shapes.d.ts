@@ -4,6 +4,8 @@ type Child = Node | string | number | null | undefined | false | Child[];
 
 interface Heading<Scenery = any> {
   game: string;
+  /** The hash of an organizer's own game. */
+  component?: string | null;
   /** What its players call a round. */
   unit: string;
   /** The last position. The opening is 0. */
@@ -12,7 +14,7 @@ interface Heading<Scenery = any> {
   /** Null while the game is under way. */
   result: { end: string; seats: Result[] } | null;
   scenery: Scenery;
-  lab?: { name: string; manifest: string; given: boolean; played: boolean[] };
+  lab?: { name: string; manifest: string; given: boolean; played: boolean[] } | null;
 }
 
 interface Result {
@@ -27,8 +29,15 @@ interface Result {
 /** A page of lines that holds position `from`. With a seat, they are its observations. */
 type Source = (seat: number | null, from: number, count?: number) => Promise<{ from: number; lines: string[] }>;
 
+interface Seen {
+  /** A seat's observation as JSON, or null if it was sent none. */
+  seen: string | null;
+  /** In an organizer's own game, the seat's `Sketch` as JSON. */
+  sketch: string | null;
+}
+
 /** What is on show. */
-interface Moment<Frame = any> {
+interface Moment<Frame = any> extends Seen {
   position: number;
   /** From 0 to 1: how much of the move into this position has been played. */
   blend: number;
@@ -38,8 +47,6 @@ interface Moment<Frame = any> {
   /** Every frame before this one has arrived. */
   arrived: number;
   seat: number | null;
-  /** That seat's observation as JSON, or null if it was sent none. */
-  seen: string | null;
 }
 
 interface Panel<Frame = any> {
@@ -119,6 +126,29 @@ interface Plane {
   rows: number;
   cols: number;
   values: Float32Array;
+}
+
+/** The `picture` of wit/game.wit. */
+interface Sketch {
+  width: number;
+  height: number;
+  shapes: Shape[];
+  caption: string;
+}
+
+type Point = { x: number; y: number };
+
+type Shape = { colour: "ink" | "faint" | { seat: number } | { rgb: number } } & (
+  | { kind: "rectangle"; corner: Point; width: number; height: number }
+  | { kind: "circle"; centre: Point; radius: number }
+  | { kind: "line"; points: Point[]; width: number }
+  | { kind: "polygon"; points: Point[] }
+  | { kind: "label"; centre: Point; height: number; text: string }
+);
+
+interface SketchFrame {
+  sketch: Sketch;
+  seats: { score: number; is_out: boolean; orders: string | null; fallback: [string, string] | null }[];
 }
 
 interface AntsScenery {

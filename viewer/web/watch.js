@@ -4,9 +4,9 @@ import { antsShow } from "./ants.js";
 import { failed, fill, h, notice, words } from "./dom.js";
 import { landWarsShow } from "./land-wars.js";
 import { masthead } from "./masthead.js";
-import { plainShow } from "./plain.js";
 import { Player } from "./player.js";
 import { distinct } from "./seats.js";
+import { sketchShow } from "./sketch.js";
 
 /** @typedef {Show & {overlay?: (overlay: Overlay | null) => void}} GameShow */
 
@@ -19,7 +19,7 @@ const SHOWS = new Map(Object.entries({ ants: antsShow, "land-wars": landWarsShow
 export function watch(given, source, extras = () => []) {
   const heading = { ...given, names: distinct(given.names) };
   return new Player(heading, source, (controls) => {
-    const show = (SHOWS.get(heading.game) ?? plainShow)(heading, controls);
+    const show = (SHOWS.get(heading.component ?? heading.game) ?? sketchShow)(heading, controls);
     return { ...show, panels: [...show.panels, ...extras(heading, show, controls)] };
   });
 }

@@ -33,9 +33,9 @@ pub enum Arguments {
     Init {
         #[command(flatten)]
         folder: Folder,
-        /// ants or land-wars
+        /// ants, land-wars, or an organizer's own game: its folder or .wasm file
         #[arg(long)]
-        game: String,
+        game: PathBuf,
         /// classroom: little fuel, short matches, pseudonyms and members only
         #[arg(long, value_parser = ["contest", "classroom"], default_value = "contest")]
         preset: String,
@@ -101,7 +101,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     match arguments {
         Arguments::Init { folder, game, preset } => {
             let preset = if preset == "classroom" { Preset::Classroom } else { Preset::Contest };
-            let league = agon_league::init(&folder.path, agon_games::find(&game)?, preset)?;
+            let league = agon_league::init(&folder.path, &game, preset)?;
             let (about, folder) = (league.about(Viewer::LOCAL)?, options::quoted(&folder.path));
             out.either(&about, |out| {
                 write!(out, "{folder} holds a league of {}. ", about.game)?;

@@ -74,6 +74,12 @@ pub fn status(league: &League, out: &mut Output) -> Result<Status> {
         for Parked { job, versions, failure } in &status.parked {
             writeln!(out, "parked: job {job}, of versions {versions:?}: {}", printable(failure))?;
         }
+        if status.void > 0 {
+            writeln!(out, "void, since the game failed: {} matches, which count for nobody", status.void)?;
+        }
+        for Parked { job, versions, failure } in &status.voided {
+            writeln!(out, "void: job {job}, of versions {versions:?}: {}", printable(failure))?;
+        }
         status.benched.iter().try_for_each(|version| writeln!(out, "version {version} is not paired until `agon league retry`"))
     })
 }

@@ -137,6 +137,9 @@ fn setback(worker: &str, outcome: Outcome) -> Error {
             "three workers took it, and none answered",
             "see their logs",
         ),
+        Outcome::Void(why) => {
+            agon_games::GameError::Failed(format!("{why:.2000} (on the worker {worker})")).into()
+        }
         Outcome::Failed(why) => Error::host(format_args!("on the worker {worker}: {why:.400}")),
         _ => Error::host(format_args!("the worker {worker} answered another question")),
     }

@@ -8,6 +8,7 @@ pub mod map;
 mod observe;
 mod orders;
 mod ranges;
+mod schemas;
 pub mod script;
 mod trial;
 
@@ -16,7 +17,8 @@ pub use grid::{Bits, Cell, Size};
 pub use orders::Order;
 
 use crate::{
-    Boards, Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup, Trial,
+    Boards, Dice, Game, GameError, Manual, Observation, Options, Outcome, Play, Provenance,
+    Rejection, Rules, Setup, Trial,
 };
 use food::Supply;
 use map::{Blueprint, Map};
@@ -32,6 +34,7 @@ impl Game for Ants {
     fn rules(&self) -> Rules<'_> {
         Rules {
             name: "ants",
+            component: None,
             version: 1,
             seats: map::PLAYERS,
             repairs: 0,
@@ -42,7 +45,7 @@ impl Game for Ants {
         }
     }
 
-    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
+    fn seat(&self, setup: &Setup, _: &[String]) -> Result<Box<dyn Play>, GameError> {
         let map = match &setup.map {
             Some(text) => Map::parse(text)?,
             None => Blueprint::for_players(setup.seats).generate(setup.seed)?,
@@ -87,7 +90,11 @@ impl Game for Ants {
         Ok(Observation { json, cells: rows * cols, ids })
     }
 
-    fn trial(&self, boards: Boards) -> Result<Trial, GameError> {
+    fn manual(&self) -> Manual {
+        schemas::manual()
+    }
+
+    fn trial(&self, boards: Boards, _: &Options) -> Result<Trial, GameError> {
         trial::on(boards)
     }
 
@@ -116,6 +123,11 @@ impl Game for Ants {
         let [rows, cols] = sides.unwrap_or(usual).map(Some);
         let blueprint = Blueprint { rows, cols, ..Blueprint::for_players(setup.seats) };
         Ok(Some(blueprint.generate(setup.seed)?.to_source()))
+    }
+
+    fn seats_on(&self, map: &str) -> Result<usize, GameError> {
+        let map = Map::parse(map)?;
+        map.symmetry().map(|_| map.players)
     }
 }
 
@@ -180,6 +192,11 @@ impl Play for AntsPlay {
     fn withdraw(&mut self, seat: usize) -> Result<(), GameError> {
         self.engine.command(seat, &[]);
         Ok(())
+    }
+
+    fn random_orders(&mut self, seat: usize, dice: &mut Dice) -> Result<String, GameError> {
+        let moves = self.engine.ants(seat).iter().map(|_| Ants.moves()[dice.below(5)]);
+        Ok(format!("[{}]", Vec::from_iter(moves).join(",")))
     }
 
     fn advance(&mut self) -> Result<(), GameError> {

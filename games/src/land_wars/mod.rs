@@ -25,8 +25,8 @@ pub use view::{Shown, View};
 pub use war::{Played, Round, War, rank};
 
 use crate::{
-    Boards, Game, GameError, Observation, Outcome, Play, Provenance, Rejection, Rules, Setup,
-    Trial, record,
+    Boards, Dice, Game, GameError, Manual, Observation, Options, Outcome, Play, Provenance,
+    Rejection, Rules, Setup, Trial, record,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -36,6 +36,7 @@ pub const ROUNDS: usize = 12;
 const CELLS: usize = 127;
 /// The option that names the model with immunity.
 const IMMUNE: &str = "immune";
+const NO_MAP: &str = "Land Wars takes no map, since the seed makes each board; leave it out";
 
 pub struct LandWars;
 
@@ -43,6 +44,7 @@ impl Game for LandWars {
     fn rules(&self) -> Rules<'_> {
         Rules {
             name: "land-wars",
+            component: None,
             version: 1,
             seats: SEATS..=SEATS,
             repairs: 1,
@@ -53,11 +55,9 @@ impl Game for LandWars {
         }
     }
 
-    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
+    fn seat(&self, setup: &Setup, roster: &[String]) -> Result<Box<dyn Play>, GameError> {
         if setup.map.is_some() {
-            return Err(GameError::Input(
-                "Land Wars takes no map, since the seed makes each board; leave it out".to_owned(),
-            ));
+            return Err(GameError::Input(NO_MAP.to_owned()));
         } else if setup
             .turns
             .is_some_and(|turns| ![ROUNDS, ROUNDS * SEATS].contains(&(turns as usize)))
@@ -66,11 +66,19 @@ impl Game for LandWars {
                 "Land Wars always lasts 12 rounds of 6 turns; leave the turn limit out".to_owned(),
             ));
         }
+        let seat_of = |name: &String| {
+            roster.iter().position(|seated| seated == name).ok_or_else(|| {
+                GameError::Input(format!(
+                    "`{name:.64}` cannot be immune, since it is not playing; choose from: {}",
+                    roster.join(", ")
+                ))
+            })
+        };
         Ok(Box::new(LandWarsPlay {
             setup: Setup { turns: Some(ROUNDS as u32), ..setup.clone() },
             war: War::new(setup.seed),
-            roster: Vec::new(),
-            immune: None,
+            roster: roster.to_vec(),
+            immune: setup.options.get(IMMUNE).map(seat_of).transpose()?,
             sheets: Default::default(),
             record: String::new(),
         }))
@@ -81,8 +89,21 @@ impl Game for LandWars {
         Ok(Observation { json, cells: CELLS, ids: Vec::new() })
     }
 
-    fn trial(&self, _: Boards) -> Result<Trial, GameError> {
-        Ok(trial::trial())
+    fn manual(&self) -> Manual {
+        // The newest draft that YAML editors all read.
+        let draft = || schemars::generate::SchemaSettings::draft07().into_generator();
+        Manual {
+            text: None,
+            observation_schema: draft().into_root_schema_for::<View>().into(),
+            orders_schema: draft().into_root_schema_for::<Sheet>().into(),
+        }
+    }
+
+    fn trial(&self, boards: Boards, _: &Options) -> Result<Trial, GameError> {
+        match boards {
+            Boards::Any => Ok(trial::trial()),
+            _ => Err(GameError::Input(NO_MAP.to_owned())),
+        }
     }
 
     fn check_alone(
@@ -140,20 +161,6 @@ impl LandWarsPlay {
 }
 
 impl Play for LandWarsPlay {
-    fn introduce(&mut self, roster: &[String]) -> Result<(), GameError> {
-        let seat_of = |name: &String| {
-            roster.iter().position(|seated| seated == name).ok_or_else(|| {
-                GameError::Input(format!(
-                    "`{name:.64}` cannot be immune, since it is not playing; choose from: {}",
-                    roster.join(", ")
-                ))
-            })
-        };
-        (self.immune, self.roster) =
-            (self.setup.options.get(IMMUNE).map(seat_of).transpose()?, roster.to_vec());
-        Ok(())
-    }
-
     fn setup(&self) -> Setup {
         self.setup.clone()
     }
@@ -200,6 +207,10 @@ impl Play for LandWarsPlay {
     fn withdraw(&mut self, seat: usize) -> Result<(), GameError> {
         self.sheets[seat] = None;
         Ok(())
+    }
+
+    fn random_orders(&mut self, seat: usize, dice: &mut Dice) -> Result<String, GameError> {
+        Ok(json!(trial::sheet(&self.war, seat, |_| dice.below(1000) as u32)).to_string())
     }
 
     fn advance(&mut self) -> Result<(), GameError> {

@@ -30,17 +30,16 @@ fn sample(name: &str, round: usize, heir: fn(usize) -> usize) -> Sample {
             let json = serde_json::to_string(&view).expect("a view is plain data");
             views.push(Observation { json, cells: CELLS, ids: Vec::new() });
         }
-        war.advance(std::array::from_fn(|seat| Some(sheet(&war, seat))));
+        war.advance(std::array::from_fn(|seat| Some(sheet(&war, seat, |to| war.board[to].troops))));
     }
     Sample { name: name.to_owned(), round: round as u32, views }
 }
 
-/// One attack with the whole allowance, and texts that are awkward to parse.
-fn sheet(war: &War, seat: usize) -> Sheet {
+/// One attack with the whole allowance, on the cell of least `cost`, and texts that are awkward to parse.
+pub fn sheet(war: &War, seat: usize, mut cost: impl FnMut(Hex) -> u32) -> Sheet {
     let (board, troops) = (&war.board, war.board.holdings()[seat].allowance());
     let edges = board.cells_of(seat).flat_map(|from| from.neighbours().map(move |to| (from, to)));
-    let attack =
-        edges.filter(|&(_, to)| !board.owns(seat, to)).min_by_key(|&(_, to)| board[to].troops);
+    let attack = edges.filter(|&(_, to)| !board.owns(seat, to)).min_by_key(|&(_, to)| cost(to));
     let text = String::from_iter("Peace, {\"friend\"} \\ 和平 🕊 ".chars().cycle().take(MAX_TEXT));
     let others = (1..SEATS).map(|step| (seat + step) % SEATS);
     let tones = [Tone::Friendly, Tone::Neutral, Tone::Hostile];

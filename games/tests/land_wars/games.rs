@@ -109,8 +109,9 @@ fn observations_hold_the_rounds_record_and_fit_their_schema() {
         (fits(schemars::schema_for!(View)), fits(schemars::schema_for!(Sheet)));
     assert!(is_sheet(&quiet(0)) && !is_sheet(&json!({"strategy": ""})) && !is_view(&json!({})));
     let options = [("immune".to_owned(), "di".to_owned())].into();
-    let mut play = LandWars.start(&Setup { options, ..Setup::new(SEATS, Seed::from(1)) }).unwrap();
-    play.introduce(&["ada", "bo", "cy", "di", "ed", "flo"].map(String::from)).unwrap();
+    let names = ["ada", "bo", "cy", "di", "ed", "flo"].map(String::from);
+    let mut play =
+        LandWars.seat(&Setup { options, ..Setup::new(SEATS, Seed::from(1)) }, &names).unwrap();
     let mut view = Observation::default();
     for round in 1..=ROUNDS {
         // Seat 5 always falls back.

@@ -13,7 +13,7 @@ pub use language::Language;
 pub use tool::{Missing, quoted};
 
 use agon_runtime::manifest::Manifest;
-use agon_runtime::{Error, Problem, Result, files};
+use agon_runtime::{Error, Problem, Result, files, games};
 use serde::Serialize;
 use sources::Sources;
 use std::path::{Path, PathBuf};
@@ -22,12 +22,17 @@ use tool::Tool;
 pub(crate) const MANIFEST: &str = "agent.yaml";
 
 /// The interface that a Python or JavaScript component exports. Other languages name their own.
-pub struct World {
+pub(crate) struct World {
     pub name: &'static str,
     pub wit: &'static str,
 }
 
 const AGENT: World = World { name: "agent", wit: include_str!("../../../wit/agent.wit") };
+
+pub(crate) const GAME: World = World { name: "game", wit: include_str!("../../../wit/game.wit") };
+/// The file that marks a folder as a game's, and the folder of the agent that is built with it.
+pub(crate) const GAME_WIT: &str = "game.wit";
+pub const SAMPLE_AGENT: &str = "bot";
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -59,9 +64,25 @@ struct Job<'a> {
     announce: &'a dyn Fn(&str),
 }
 
+/// Builds an agent, or a game and then its sample agent.
+pub fn folder(folder: &Path, options: Options, announce: &dyn Fn(&str)) -> Result<Vec<Built>> {
+    if folder.join(MANIFEST).exists() || !folder.join(GAME_WIT).exists() {
+        return Ok(vec![agent(folder, options, announce)?]);
+    }
+    let (game, bot) = (
+        component(folder, &folder.join(games::FILE), &GAME, options, announce)?,
+        folder.join(SAMPLE_AGENT),
+    );
+    let bot = bot
+        .join(MANIFEST)
+        .exists()
+        .then(|| agent(&bot, Options { language: None, ..options }, announce));
+    [Ok(game)].into_iter().chain(bot).collect()
+}
+
 /// Builds the component that a manifest names, from the sources beside the manifest. `agent` is the
 /// manifest or its folder. The compiler's own messages go to stderr.
-pub fn agent(agent: &Path, options: Options, announce: &dyn Fn(&str)) -> Result<Built> {
+fn agent(agent: &Path, options: Options, announce: &dyn Fn(&str)) -> Result<Built> {
     let path = if agent.is_dir() { agent.join(MANIFEST) } else { agent.to_owned() };
     let is_manifest = has_extension(&path, &["yaml", "yml", "json"]);
     if !is_manifest || !path.exists() {
@@ -84,7 +105,7 @@ pub fn agent(agent: &Path, options: Options, announce: &dyn Fn(&str)) -> Result<
 }
 
 /// Builds the sources in `folder` into `target`, which is replaced whole or not at all.
-pub fn component(
+fn component(
     folder: &Path,
     target: &Path,
     world: &World,

@@ -27,6 +27,7 @@ pub trait Crew: Send + Sync {
 pub struct Charter {
     /// Tells this league from any other.
     pub league: String,
+    /// Its [id](agon_games::Rules::id).
     game: String,
     rules: u32,
     metering: String,
@@ -39,7 +40,11 @@ impl Charter {
     pub fn check(&self) -> Result<(), String> {
         let Charter { game, rules, metering, .. } = self;
         let own = (
-            agon_games::find(game).map_err(|why| why.to_string())?.rules().version,
+            match agon_runtime::games::is_hash(game) {
+                // Every worker plays the same bytes.
+                true => *rules,
+                false => agon_games::find(game).map_err(|why| why.to_string())?.rules().version,
+            },
             Sandbox::metering_id(),
         );
         if own == (*rules, metering.clone()) {
@@ -70,7 +75,7 @@ impl League {
         );
         Ok(Charter {
             league: secret.derive("league", &[]).to_string(),
-            game: self.venue.game.rules().name.to_owned(),
+            game: self.venue.game.rules().id().to_owned(),
             rules: pin.rules,
             metering: pin.metering,
             compile_cpu_s: quotas.compile_cpu_s.get(),

@@ -6,7 +6,7 @@ use super::queue::{self, StoredBoard};
 use super::{Goal, MAX_ATTEMPTS};
 use crate::season::Season;
 use crate::standings::Active;
-use crate::{League, Phase, Result, finals, fresh_seed};
+use crate::{Error, League, Phase, Result, finals, fresh_seed};
 use agon_games::Dice;
 use agon_ratings::{Contender, Field, Pairing};
 use rusqlite::Connection;
@@ -38,6 +38,8 @@ pub struct Desk<'a> {
     /// How many matches have failed in a row, and when the next may start. Without the wait, a
     /// passing fault of the host would park them all.
     back_off: (u32, Instant),
+    /// How many matches in a row the game has failed in, and how it last did.
+    pub voids: (u32, String),
     pub season: Season,
 }
 
@@ -57,6 +59,7 @@ impl<'a> Desk<'a> {
             alone: None,
             ration: (f64::INFINITY, Instant::now()),
             back_off: (0, Instant::now()),
+            voids: Default::default(),
             season: league.db.read(Season::read)?,
         })
     }
@@ -93,6 +96,12 @@ impl<'a> Desk<'a> {
         match done {
             Ok(season) => {
                 self.season = season;
+                for (_, result) in ended {
+                    let cause = result.as_ref().err().and_then(Error::of_the_game);
+                    self.voids = cause.map_or_else(Default::default, |cause| {
+                        (self.voids.0 + 1, cause.to_owned())
+                    });
+                }
                 for (_, result) in ended.iter().filter(|_| self.goal == Goal::Serve) {
                     let failures = if result.is_ok() { 0 } else { self.back_off.0 + 1 };
                     self.back_off = (

@@ -9,7 +9,9 @@ use std::path::Path;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Exam {
+    /// Its [id](agon_games::Rules::id).
     pub game: String,
+    pub options: agon_games::Options,
     /// Hashes, as is `bundle`.
     pub maps: Vec<String>,
     pub bundle: String,
@@ -22,10 +24,15 @@ pub struct Exam {
 impl Exam {
     /// By the function that `agon check` calls.
     pub fn run(&self, sandbox: &Sandbox, shelf: &dyn Shelf) -> Result<Report> {
-        let (bundle, game) = (shelf.get(&self.bundle)?, agon_games::find(&self.game)?);
+        let (bundle, game) = (shelf.get(&self.bundle)?, shelf.game(&self.game)?);
         let maps: Vec<_> = self.maps.iter().map(|hash| shelf.text(hash)).collect::<Result<_>>()?;
-        let conditions =
-            Conditions { game: Some(game), terms: &self.terms, maps: &maps, rounds: self.rounds };
+        let conditions = Conditions {
+            game: Some(game),
+            terms: &self.terms,
+            maps: &maps,
+            rounds: self.rounds,
+            options: &self.options,
+        };
         Ok(admit(sandbox, conditions, |max_size, found| {
             let package = Package::from_bundle(&bundle, Path::new("bundle"), max_size, found)?;
             if let Some(name) =

@@ -14,6 +14,7 @@ use std::time::Instant;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
+    /// Its [id](agon_games::Rules::id).
     pub game: String,
     /// Without its map.
     pub setup: Setup,
@@ -42,8 +43,7 @@ impl Job {
         };
         let first = self.seats.first().ok_or_else(|| Error::host("a job has no seats"))?;
         let entrants = self.seats.iter().map(|seat| seat.entrant.clone()).collect();
-        let mut referee =
-            Match::new(agon_games::find(&self.game)?, &setup, &first.terms, entrants)?;
+        let mut referee = Match::new(shelf.game(&self.game)?, &setup, &first.terms, entrants)?;
         self.seats
             .iter()
             .enumerate()
@@ -55,7 +55,7 @@ impl Job {
         let agents: Vec<_> =
             self.seats.iter().map(|seat| stable.load(&seat.bundle)).collect::<Result<_>>()?;
         let (start, rules, mut ledger) =
-            (Instant::now(), agon_games::find(&self.game)?.rules(), Ledger::new(agents.len()));
+            (Instant::now(), stable.shelf.game(&self.game)?.rules(), Ledger::new(agents.len()));
         let replay =
             play(stable.sandbox, self.open(stable.shelf)?, &agents, Pace::InTurn, |called| {
                 ledger.note(&called, &rules);

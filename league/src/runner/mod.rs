@@ -30,6 +30,8 @@ use std::time::Duration;
 
 /// For a match, and for an upload's admission.
 pub const MAX_ATTEMPTS: u32 = 3;
+/// So many void matches in a row end `agon league run`.
+const MAX_VOIDS: u32 = 50;
 /// How soon a change by another process is seen.
 const POLL: Duration = Duration::from_millis(50);
 /// After the host has failed, as on a full disk.
@@ -206,6 +208,16 @@ impl Runner {
                     if desk.season.matches >= wanted && desk.season.phase == Phase::Open =>
                 {
                     return Ok(());
+                }
+                Goal::Matches(_)
+                    if desk.voids.0 >= MAX_VOIDS && desk.season.phase == Phase::Open =>
+                {
+                    let cause = format!("{MAX_VOIDS} matches in a row are void: {}", desk.voids.1);
+                    return Err(Refusal::Conflict.of(
+                        self.league.folder.display(),
+                        cause,
+                        "`agon game check` tries the game",
+                    ));
                 }
                 Goal::Matches(wanted) if idle > 1 => return self.explain_standstill(desk, wanted),
                 _ => unfiled.extend(results.recv_timeout(POLL)),

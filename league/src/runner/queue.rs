@@ -7,7 +7,7 @@ use crate::record::{Part, Record, rate_match};
 use crate::season::{Pin, Season};
 use crate::store::{Json, Sql, Word};
 use crate::{Error, League, Result, Viewer};
-use agon_games::{Seed, Setup};
+use agon_games::Seed;
 use agon_ratings::Skill;
 use agon_runtime::replay::Entrant;
 use rusqlite::Connection;
@@ -38,8 +38,15 @@ pub fn due(db: &Connection, limit: usize) -> Result<Vec<(i64, u32)>> {
     db.rows("SELECT id, attempts FROM queue WHERE parked = 0 ORDER BY id LIMIT ?", [limit])
 }
 
-/// After a refusal it is not tried again.
+/// After a refusal it is not tried again. The game's own failure voids it, which benches nobody:
+/// its row stays for the organizer, with `parked` as 2.
 pub fn note_failure(db: &Connection, id: i64, failure: &Error) -> Result<()> {
+    if let Some(cause) = failure.of_the_game() {
+        tracing::error!(job = id, cause, "a match is void");
+        return db
+            .run("UPDATE queue SET parked = 2, failure = ? WHERE id = ?", (cause, id))
+            .map(drop);
+    }
     let spent = if matches!(failure, Error::Refused(..)) { super::MAX_ATTEMPTS } else { 0 };
     db.run(
         "UPDATE queue SET failure = ?, attempts = max(attempts, ?) WHERE id = ?",
@@ -91,8 +98,9 @@ impl League {
         })
     }
 
-    /// By table. A queued match keeps its map, whatever becomes of the organizer's file.
+    /// By table. A queued match keeps its map and its game, whatever becomes of the organizer's files.
     pub(crate) fn store_boards(&self) -> Result<Vec<StoredBoard>> {
+        self.venue.component.as_ref().map(|wasm| self.files.put(Cursor::new(wasm))).transpose()?;
         let store = |(name, text): &(String, String)| {
             Ok((name.clone(), self.files.put(Cursor::new(text))?))
         };
@@ -115,10 +123,8 @@ impl League {
                 terms: self.venue.terms(Some(&class))?.clone(),
             })
         };
-        let (game, setup) = (
-            self.venue.game.rules().name.to_owned(),
-            Setup { turns: self.turns(), ..Setup::new(versions.len(), seed) },
-        );
+        let (game, setup) =
+            (self.venue.game.rules().id().to_owned(), self.setup(versions.len(), seed));
         Ok(Job { game, setup, map, seats: versions.iter().map(chair).collect::<Result<_>>()? })
     }
 

@@ -18,6 +18,11 @@ pub trait Shelf: Sync {
         Ok(bytes)
     }
 
+    /// By its [id](agon_games::Rules::id).
+    fn game(&self, id: &str) -> Result<&'static dyn agon_games::Game> {
+        agon_runtime::games::by_id(id, || self.get(id))
+    }
+
     fn text(&self, hash: &str) -> Result<String> {
         String::from_utf8(self.get(hash)?).map_err(Error::host)
     }

@@ -8,21 +8,22 @@ mod trial;
 pub use report::{Finding, Headroom, Limit, Price, Report};
 
 use crate::error::Topic;
-use crate::{Agent, Error, Package, Problem, Result, Sandbox, Terms};
-use agon_games::{Boards, Game, Trial};
+use crate::{Agent, Error, Package, Problem, Result, Sandbox, Terms, games};
+use agon_games::{Boards, Game, Options, Trial};
 use std::sync::Arc;
-use trial::Examiner;
+use trial::{Candidate, Examiner};
 
 /// What an agent would play under.
 #[derive(Clone, Copy)]
 pub struct Conditions<'a> {
-    /// `None` takes the manifest's word.
+    /// `None` takes the manifest's word, which must name a built-in game.
     pub game: Option<&'a dyn Game>,
     pub terms: &'a Terms,
     /// The texts of the only maps that are played. With none, any board is.
     pub maps: &'a [String],
     /// The limit on a match's rounds, if it is not the game's own.
     pub rounds: Option<u32>,
+    pub options: &'a Options,
 }
 
 /// `read` is [`Package::examine`] or [`Package::from_bundle`], given the class's size. Whatever is
@@ -48,7 +49,7 @@ pub fn admit(
 
 fn examine(
     sandbox: &Sandbox,
-    Conditions { game, terms, maps, rounds }: Conditions,
+    Conditions { game, terms, maps, rounds, options }: Conditions,
     package: Package,
     found: &mut Vec<Problem>,
     report: &mut Report,
@@ -61,9 +62,8 @@ fn examine(
     }
     let game = match game {
         Some(game) => manifest.check_game(game.rules().name, &source).map(|()| game),
-        None => agon_games::find(&manifest.game).map_err(|why| {
-            let why = why.to_string();
-            let (cause, help) = why.split_once("; ").unwrap_or((&why, "correct the name"));
+        None => agon_games::find(&manifest.game).map_err(|_| {
+            let (cause, help) = games::unknown(&manifest.game);
             source.problem_at(&manifest.game, cause, help).about(Topic::Game)
         }),
     };
@@ -74,7 +74,7 @@ fn examine(
 
     let trial = match (maps, manifest.fixed_sides()) {
         ([], Some((input, sides @ [rows, cols])))
-            if let Ok(trial) = game.trial(Boards::Sides(sides)) =>
+            if let Ok(trial) = game.trial(Boards::Sides(sides), options) =>
         {
             let cause =
                 format!("this input takes only {rows}x{cols} boards, but boards have many sizes");
@@ -83,8 +83,8 @@ fn examine(
             report.problems.push(finding.coded("fixed_board"));
             trial
         }
-        ([], _) => game.trial(Boards::Any)?,
-        (maps, _) => game.trial(Boards::Maps(maps))?,
+        ([], _) => game.trial(Boards::Any, options)?,
+        (maps, _) => game.trial(Boards::Maps(maps), options)?,
     };
     let trial = Trial { rounds: rounds.unwrap_or(trial.rounds), ..trial };
     let mut keys = keys::Known::of(&trial.samples);
@@ -94,7 +94,8 @@ fn examine(
         && found.iter().all(|problem| problem.topic == Topic::Size)
     {
         report.hash = agent.entrant().hash;
-        Examiner::new(sandbox, game, terms, agent, is_network, report, &mut keys).try_on(&trial)?;
+        let candidate = Candidate { sandbox, game, terms, agent, is_network };
+        Examiner::new(candidate, report, &mut keys).try_on(&trial)?;
     }
     report.warnings.extend(keys.unsent(&manifest, &source));
     agent.map(drop)

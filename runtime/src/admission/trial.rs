@@ -27,12 +27,18 @@ pub fn is_network(component: &[u8]) -> bool {
     component.ends_with(NETWORK_MARK)
 }
 
+/// An agent, and what it is tried under.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub sandbox: &'a Sandbox,
+    pub game: &'a dyn Game,
+    pub terms: &'a Terms,
+    pub agent: &'a Arc<Agent>,
+    pub is_network: bool,
+}
+
 pub struct Examiner<'a> {
-    sandbox: &'a Sandbox,
-    game: &'a dyn Game,
-    terms: &'a Terms,
-    agent: &'a Arc<Agent>,
-    is_network: bool,
+    on: Candidate<'a>,
     report: &'a mut Report,
     keys: &'a mut Known,
     /// What is reported already. A fault of one kind is shown where it first appears.
@@ -43,32 +49,14 @@ pub struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(
-        sandbox: &'a Sandbox,
-        game: &'a dyn Game,
-        terms: &'a Terms,
-        agent: &'a Arc<Agent>,
-        is_network: bool,
-        report: &'a mut Report,
-        keys: &'a mut Known,
-    ) -> Self {
+    pub fn new(on: Candidate<'a>, report: &'a mut Report, keys: &'a mut Known) -> Self {
+        let agent = on.agent;
         let (seen, written) = Default::default();
         let reads_it = |program: &str| program.contains(MEMORY);
         let memory_arrives = (agent.manifest.inputs())
             .any(|(_, input)| input.adapter.as_ref().is_none_or(|program| reads_it(program)))
             || agent.manifest.orders.as_ref().is_some_and(|program| reads_it(program));
-        Examiner {
-            sandbox,
-            game,
-            terms,
-            agent,
-            is_network,
-            report,
-            keys,
-            seen,
-            written,
-            memory_arrives,
-        }
+        Examiner { on, report, keys, seen, written, memory_arrives }
     }
 
     pub fn try_on(mut self, trial: &Trial) -> Result<()> {
@@ -86,15 +74,15 @@ impl<'a> Examiner<'a> {
     }
 
     fn seat(&self, limits: Limits) -> Seat {
-        let mut seat = Seat::new(self.agent.clone(), 0, Seed::from(0), limits);
+        let mut seat = Seat::new(self.on.agent.clone(), 0, Seed::from(0), limits);
         seat.extra_input =
-            self.is_network.then(|| (WORST_CASE.to_owned(), Value::Json("true".to_owned())));
+            self.on.is_network.then(|| (WORST_CASE.to_owned(), Value::Json("true".to_owned())));
         seat
     }
 
     /// Each turn has the last one's memory. Returns the label of the turn that failed.
     fn try_sample(&mut self, sample: &Sample) -> Result<Option<Label>> {
-        let Some(limits) = sample.views.first().map(|view| self.terms.limits(view.cells)) else {
+        let Some(limits) = sample.views.first().map(|view| self.on.terms.limits(view.cells)) else {
             return Ok(None);
         };
         let (mut seat, mut has_memory) = (self.seat(limits), false);
@@ -142,13 +130,13 @@ impl<'a> Examiner<'a> {
         round: u32,
         place: &str,
     ) -> Result<(Call, Option<Fault>)> {
-        let (mut view, mut repairs, mut first) = (view.clone(), self.game.rules().repairs, None);
+        let (mut view, mut repairs, mut first) = (view.clone(), self.on.game.rules().repairs, None);
         loop {
-            let call = seat.call(self.sandbox, &view, round)?;
+            let call = seat.call(self.on.sandbox, &view, round)?;
             let (fault, reasons) = match &call.answer {
                 Err(_) if call.ask.is_some() => return Ok((call, None)),
                 Err(fault) => (fault.clone(), vec![fault.cause.clone()]),
-                Ok(answer) => match self.game.check_alone(&view, &answer.orders)? {
+                Ok(answer) => match self.on.game.check_alone(&view, &answer.orders)? {
                     Err(rejection) => (Fault::illegal(&rejection), rejection.0),
                     Ok(()) => {
                         if let Some(Fault { cause, .. }) = first {
@@ -171,16 +159,17 @@ impl<'a> Examiner<'a> {
 
     /// Against a built-in agent, or where the game has none, against itself.
     fn play_match(&mut self, setup: &Setup, whole: u32) -> Result<()> {
-        let opponent = builtins().iter().find(|builtin| builtin.game == self.game.rules().name);
-        let load = |name| Agent::load(self.sandbox, format!("builtin:{name}").as_ref(), u64::MAX);
+        let opponent = builtins().iter().find(|builtin| builtin.game == self.on.game.rules().name);
+        let load =
+            |name| Agent::load(self.on.sandbox, format!("builtin:{name}").as_ref(), u64::MAX);
         let opponent = opponent.map(|builtin| load(builtin.name).map(Arc::new)).transpose()?;
-        let mut agents = vec![opponent.unwrap_or_else(|| self.agent.clone()); setup.seats];
-        agents[0] = self.agent.clone();
+        let mut agents = vec![opponent.unwrap_or_else(|| self.on.agent.clone()); setup.seats];
+        agents[0] = self.on.agent.clone();
         let entrants = agents.iter().map(|agent| agent.entrant()).collect();
-        let referee = Match::new(self.game, setup, self.terms, entrants)?;
-        let (limits, unit) = (referee.header().limits, self.game.rules().round_name());
+        let referee = Match::new(self.on.game, setup, self.on.terms, entrants)?;
+        let (limits, unit) = (referee.header().limits, self.on.game.rules().round_name());
         let (mut slow_turns, mut kept) = (0, Vec::new());
-        play(self.sandbox, referee, &agents, Pace::InTurn, |called| {
+        play(self.on.sandbox, referee, &agents, Pace::InTurn, |called| {
             if called.seat != 0 {
                 return Ok(());
             }
@@ -237,7 +226,7 @@ impl<'a> Examiner<'a> {
             place,
         );
         report.measure(Limit::Ram, call.usage.ram, limits.ram, place);
-        if *limits == self.terms.limits(0) {
+        if *limits == self.on.terms.limits(0) {
             report.worst_case_fuel = report.worst_case_fuel.max(Some(fuel));
         }
         if let bytes @ 1.. = call.memory_size() as u64 {
@@ -262,12 +251,12 @@ impl<'a> Examiner<'a> {
 
     /// What shows only over the whole trial.
     fn review(&mut self, rounds: u32) {
-        let manifest = &self.agent.manifest;
+        let manifest = &self.on.agent.manifest;
         let outputs = manifest.outputs.iter().flat_map(|outputs| outputs.iter());
         for (name, port) in
             outputs.filter(|(name, _)| [MEMORY, ANT_MEMORY].contains(&name.as_str()))
         {
-            let place = self.agent.source.problem_at(port, "", "").place();
+            let place = self.on.agent.source.problem_at(port, "", "").place();
             // Its answers come only after its model's, and no model is asked here.
             if !self.written.contains(name) && manifest.llm.is_none() {
                 let cause = format!("`{name}` is declared, but no answer held it");
@@ -288,7 +277,7 @@ impl<'a> Examiner<'a> {
                 );
             }
         }
-        if let Some((cap, fuel)) = self.terms.match_fuel.zip(self.report.worst_case_fuel)
+        if let Some((cap, fuel)) = self.on.terms.match_fuel.zip(self.report.worst_case_fuel)
             && fuel.saturating_mul(rounds.into()) > cap
         {
             let cause = format!(

@@ -26,6 +26,9 @@ pub struct Replay {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub game: String,
+    /// The hash of an organizer's own game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub component: Option<String>,
     /// The version of the game's rules.
     pub rules: u32,
     pub metering: String,
@@ -40,6 +43,11 @@ pub struct Header {
 }
 
 impl Header {
+    /// See [`Rules::id`](agon_games::Rules::id).
+    pub fn game_id(&self) -> &str {
+        self.component.as_deref().unwrap_or(&self.game)
+    }
+
     /// The class that a seat plays in, and its limits.
     pub fn terms_of(&self, seat: usize) -> (&str, Limits) {
         self.other_classes

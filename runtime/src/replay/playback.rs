@@ -1,7 +1,7 @@
 //! Playing a replay through the referee again, which rebuilds every state and proves the result.
 
 use super::{Replay, Slot};
-use crate::{Called, Error, Match, Result, Sandbox, Table};
+use crate::{Called, Error, Match, Result, Sandbox, Table, games};
 use agon_games::{Game, GameError, record};
 
 fn differs<T>(message: String) -> Result<T> {
@@ -20,7 +20,14 @@ pub type Step<'a> = Vec<(usize, Slot<'a>)>;
 impl<'a> Playback<'a> {
     pub fn new(replay: &'a Replay, game: &dyn Game) -> Result<Playback<'a>> {
         let (recorded, rules) = (replay.header.rules, game.rules());
-        if recorded != rules.version {
+        if (replay.header.game_id(), replay.header.game.as_str()) != (rules.id(), rules.name) {
+            let cause = format!(
+                "it is a match of {}, not of {}; name the game that it was played with",
+                games::title(&replay.header.game, replay.header.component.as_deref()),
+                games::title(rules.name, rules.component)
+            );
+            return Err(GameError::Input(cause).into());
+        } else if recorded != rules.version {
             let cause = format!(
                 "it was played under version {recorded} of the rules of {}, and this Agon has version {}; upgrade Agon",
                 rules.name, rules.version
@@ -173,9 +180,10 @@ fn restore(referee: &mut Match, seat: usize, slot: Slot) -> Result<()> {
     if !referee.is_waiting_for(seat) {
         return Ok(());
     }
-    referee
-        .restore(seat, slot)
-        .or_else(|why| differs(format!("{}, seat {seat}: {why}", referee.moment())))
+    referee.restore(seat, slot).or_else(|why| match why {
+        GameError::Failed(_) => Err(why.into()),
+        _ => differs(format!("{}, seat {seat}: {why}", referee.moment())),
+    })
 }
 
 /// How an agent's slot differs from the recorded one, if it does.

@@ -1,7 +1,7 @@
 //! Compiling is not metered, and crafted code can make it take any time and memory. So an agent is
 //! compiled by a child process, which caps itself before it reads a byte.
 
-use super::engine::{self, Allocator};
+use super::engine::{self, Target};
 use super::vetting::{Unfit, invalid};
 use super::{Refusal, Sandbox};
 use crate::Error;
@@ -34,7 +34,7 @@ pub struct Compiler {
 /// The first line that the child reads. The wasm follows.
 #[derive(Serialize, Deserialize)]
 struct Request {
-    allocator: Allocator,
+    target: Target,
     cpu_seconds: u64,
     ram: u64,
 }
@@ -62,7 +62,7 @@ impl Compiler {
         let (mut line, mut wasm) = (String::new(), Vec::new());
         io::stdin().read_line(&mut line)?;
         let request: Request = serde_json::from_str(&line)?;
-        let engine = Engine::new(&engine::for_compiling(request.allocator));
+        let engine = Engine::new(&engine::for_compiling(request.target));
         let engine = engine.map_err(io::Error::other)?;
         let threads = std::thread::available_parallelism()?.get().min(MAX_THREADS);
         confine(&request)?;
@@ -82,7 +82,7 @@ impl Compiler {
         stdout.flush()
     }
 
-    fn run(&self, allocator: Allocator, wasm: &[u8]) -> Result<Vec<u8>, Refusal> {
+    pub(super) fn run(&self, target: Target, wasm: &[u8]) -> Result<Vec<u8>, Refusal> {
         let &Compiler { cpu_seconds, ram, .. } = self;
         let ask = || {
             let (program, arguments) = self.command.split_first().ok_or(io::ErrorKind::NotFound)?;
@@ -92,7 +92,7 @@ impl Compiler {
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped())
                 .spawn()?;
-            let request = serde_json::to_string(&Request { allocator, cpu_seconds, ram })? + "\n";
+            let request = serde_json::to_string(&Request { target, cpu_seconds, ram })? + "\n";
             // If it stops reading, how it ended says why.
             _ = io::copy(
                 &mut request.as_bytes().chain(wasm),
@@ -190,7 +190,7 @@ pub fn compile(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>, Unfit> {
 impl Sandbox {
     pub(super) fn compile(&self, engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>, Refusal> {
         match &self.compiler {
-            Some(child) => child.run(self.allocator, wasm),
+            Some(child) => child.run(self.target, wasm),
             None => Ok(compile(engine, wasm)?),
         }
     }

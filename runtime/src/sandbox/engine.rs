@@ -22,17 +22,28 @@ pub enum Allocator {
     OnDemand,
 }
 
-pub fn build(allocator: Allocator) -> wasmtime::Result<Engine> {
-    let mut config = for_compiling(allocator);
-    if allocator == Allocator::Pooled {
+/// What code is compiled for.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct Target {
+    pub allocator: Allocator,
+    pub is_baseline: bool,
+}
+
+pub fn build(target: Target) -> wasmtime::Result<Engine> {
+    let mut config = for_compiling(target);
+    if target.allocator == Allocator::Pooled {
         config.allocation_strategy(pool());
     }
     Engine::new(&config)
 }
 
 /// All that shapes the machine code.
-pub fn for_compiling(allocator: Allocator) -> Config {
+pub fn for_compiling(Target { allocator, is_baseline }: Target) -> Config {
     let mut config = Config::new();
+    if is_baseline {
+        // Told its target, wasmtime does not ask the CPU what else it can do.
+        config.target(&target_lexicon::HOST.to_string()).expect("wasmtime runs on its host");
+    }
     config
         .consume_fuel(true)
         .cranelift_nan_canonicalization(true)

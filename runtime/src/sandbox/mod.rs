@@ -4,6 +4,7 @@ mod cache;
 mod compiler;
 mod console;
 mod engine;
+mod game;
 mod instance;
 mod jq;
 mod meter;
@@ -19,6 +20,7 @@ mod wasi;
 pub use compiler::Compiler;
 pub use console::Log;
 pub use engine::Allocator;
+pub use game::{GameCode, GameInstance};
 pub use jq::{Adapters, Snapshot};
 pub use meter::{Budget, Stop};
 pub use ports::Value;
@@ -27,6 +29,7 @@ pub use vetting::Unfit;
 
 use crate::{Error, Result, guests};
 use cache::{Cache, Spare};
+use engine::Target;
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -45,6 +48,8 @@ pub struct Settings {
     /// Where compiled code is kept between runs. It is run as it is, so only its owner may write there.
     pub cache: Option<PathBuf>,
     pub allocator: Allocator,
+    /// Compiles for the architecture's oldest CPUs, such as those with only SSE2, and not for this one.
+    pub is_baseline: bool,
     /// Compiles agents in a process of its own. Without one, nothing bounds what compiling takes.
     pub compiler: Option<Compiler>,
 }
@@ -57,6 +62,7 @@ impl Default for Settings {
         Settings {
             cache: chosen.or_else(|| Some(dirs::cache_dir()?.join("agon"))),
             allocator: Allocator::Pooled,
+            is_baseline: false,
             compiler: Compiler::registered(),
         }
     }
@@ -67,7 +73,7 @@ pub struct Sandbox {
     cache: Cache,
     compiler: Option<Compiler>,
     spare_jq: Spare,
-    allocator: Allocator,
+    target: Target,
     /// Threads that share an engine or a pool slow each other down, so each has its own.
     workers: ThreadLocal<Worker>,
 }
@@ -81,8 +87,8 @@ struct Worker {
 }
 
 impl Worker {
-    fn new(allocator: Allocator) -> wasmtime::Result<Worker> {
-        let engine = engine::build(allocator)?;
+    fn new(target: Target) -> wasmtime::Result<Worker> {
+        let engine = engine::build(target)?;
         Ok(Worker {
             linker: wasi::linker(&engine)?,
             engine,
@@ -98,15 +104,18 @@ impl Sandbox {
         // Once a large block has been freed, glibc stops handing smaller ones back to the kernel
         // (see `M_MMAP_THRESHOLD` in mallopt(3)). That would double the cost of a turn with tensors.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
-        let start = |allocator| Worker::new(allocator).map(|worker| (allocator, worker));
-        let (allocator, worker) = start(settings.allocator)
+        let start = |allocator| {
+            let target = Target { allocator, is_baseline: settings.is_baseline };
+            Worker::new(target).map(|worker| (target, worker))
+        };
+        let (target, worker) = start(settings.allocator)
             .or_else(|_| start(Allocator::OnDemand))
             .map_err(Error::host)?;
         let sandbox = Sandbox {
             cache: Cache::new(settings.cache, &worker.engine),
             compiler: settings.compiler,
             spare_jq: Spare::new(),
-            allocator,
+            target,
             workers: ThreadLocal::new(),
         };
         sandbox.workers.get_or(|| worker);
@@ -124,6 +133,6 @@ impl Sandbox {
     }
 
     fn worker(&self) -> Result<&Worker> {
-        self.workers.get_or_try(|| Worker::new(self.allocator)).map_err(Error::host)
+        self.workers.get_or_try(|| Worker::new(self.target)).map_err(Error::host)
     }
 }

@@ -117,6 +117,7 @@ impl Enclosure {
         budget: &mut Budget,
         work: impl AsyncFnOnce(&mut Store<Guest>) -> wasmtime::Result<T>,
     ) -> Result<T, Stop> {
+        self.store.data_mut().deadline = budget.deadline;
         let (result, burnt) = self.drive(budget.allowed - budget.burnt, work);
         budget.peak_ram = budget.peak_ram.max(self.store.data().ram.used);
         let value = result.map_err(|error| self.explain(error, budget.allowed))?;

@@ -9,7 +9,7 @@ mod outputs;
 mod turn;
 
 pub use halves::{Prompt, Response};
-pub(crate) use json::add_field;
+pub(crate) use json::{add_field, compact};
 pub(crate) use keepsake::Keepsake;
 pub use memory::previous_rows;
 
@@ -27,7 +27,7 @@ pub struct Seat {
     number: usize,
     /// The match's. An agent gets only what is derived from it.
     seed: Seed,
-    limits: Limits,
+    pub(crate) limits: Limits,
     memory: Memory,
     /// An input that admission adds to the manifest's.
     pub(crate) extra_input: Option<(String, Value)>,

@@ -19,6 +19,7 @@ impl Game for Auction {
     fn rules(&self) -> Rules<'_> {
         Rules {
             name: "ants",
+            component: None,
             version: 1,
             seats: 2..=3,
             repairs: 1,
@@ -29,13 +30,25 @@ impl Game for Auction {
         }
     }
 
-    fn start(&self, setup: &Setup) -> Result<Box<dyn Play>, GameError> {
+    fn seat(&self, setup: &Setup, _: &[String]) -> Result<Box<dyn Play>, GameError> {
         Ok(Box::new(Bidding {
             setup: setup.clone(),
             turn: 0,
             scores: vec![0; setup.seats],
             bid: String::new(),
         }))
+    }
+
+    fn manual(&self) -> agon_games::Manual {
+        unreachable!("a match needs none")
+    }
+
+    fn trial(
+        &self,
+        _: agon_games::Boards,
+        _: &agon_games::Options,
+    ) -> Result<agon_games::Trial, GameError> {
+        unreachable!("a match needs none")
     }
 
     fn read_observation(&self, json: String) -> Result<Observation, GameError> {
@@ -87,6 +100,18 @@ impl Play for Bidding {
     fn withdraw(&mut self, seat: usize) -> Result<(), GameError> {
         self.scores[seat] -= std::mem::take(&mut self.bid).parse().unwrap_or(0);
         Ok(())
+    }
+
+    fn random_orders(
+        &mut self,
+        _: usize,
+        dice: &mut agon_games::Dice,
+    ) -> Result<String, GameError> {
+        Ok(dice.below(10).to_string())
+    }
+
+    fn tally(&self, seat: usize) -> Result<agon_games::Tally, GameError> {
+        Ok(agon_games::Tally { score: self.scores[seat], ..Default::default() })
     }
 
     fn advance(&mut self) -> Result<(), GameError> {

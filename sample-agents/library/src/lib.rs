@@ -21,7 +21,7 @@ pub mod llm;
 #[doc(hidden)]
 pub mod bindings {
     wit_bindgen::generate!({
-        path: "../../wit",
+        path: "../../wit/agent.wit",
         world: "agent",
         pub_export_macro: true,
         default_bindings_module: "agon_agent::bindings",

@@ -17,6 +17,8 @@ pub fn routes() -> Routes {
         .routes(routes!(health))
         .routes(routes!(figures))
         .routes(routes!(about))
+        .routes(routes!(game))
+        .routes(routes!(manual))
         .routes(routes!(standings))
         .routes(routes!(entry))
         .routes(routes!(matches))
@@ -47,6 +49,21 @@ async fn figures(app: Shared, asker: Asker) -> Result<Response, Failure> {
 #[utoipa::path(get, path = "/api/v1/league", tag = "public", responses((status = OK, body = About)))]
 async fn about(app: Shared, asker: Asker) -> Reply<About> {
     app.ask(move |league| league.about(*asker)).await.map(Json)
+}
+
+/// The organizer's own game, as a component. A built-in one is not found.
+#[utoipa::path(get, path = "/api/v1/game", tag = "public", responses((status = OK, content_type = "application/octet-stream")))]
+async fn game(app: Shared, asker: Asker) -> Result<Response, Failure> {
+    body::download(
+        app.ask(move |league| league.game_file(*asker)).await?,
+        agon_runtime::games::FILE.to_owned(),
+    )
+}
+
+/// The game's `observation_schema` and `orders_schema`, and for the organizer's own its rules as `text`.
+#[utoipa::path(get, path = "/api/v1/game/manual", tag = "public", responses((status = OK, body = Object)))]
+async fn manual(app: Shared, asker: Asker) -> Reply<agon_games::Manual> {
+    app.ask(move |league| league.manual(*asker)).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]

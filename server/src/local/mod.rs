@@ -3,10 +3,10 @@
 use crate::failure::Failure;
 use crate::listen::{listen, on_signal};
 use crate::site::assets::{self, is_cross_site, unplayable};
-use agon_runtime::{Error, Result};
+use agon_runtime::{Error, Problem, Result};
 use agon_viewer::assets::VIEWER;
 use agon_viewer::lab::{Lab, Question};
-use agon_viewer::{Film, Wanted};
+use agon_viewer::{Film, Reels, Wanted};
 use axum::extract::{DefaultBodyLimit, Path, Query, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
@@ -16,7 +16,6 @@ use axum::{Json, Router};
 use serde_json::Value;
 use std::net::TcpListener;
 use std::sync::mpsc::{Sender, channel};
-use std::time::Duration;
 use tokio::sync::{oneshot, watch};
 
 /// A manifest of the largest size, escaped as JSON.
@@ -32,7 +31,12 @@ struct Threads {
 }
 
 /// Serves until SIGINT or SIGTERM. `heading` is the film's, with whatever the page should know of the lab.
-pub fn view(film: &Film, heading: Value, mut lab: Lab, listener: TcpListener) -> Result<()> {
+pub fn view(
+    film: &Film,
+    heading: Value,
+    mut lab: Option<Lab>,
+    listener: TcpListener,
+) -> Result<()> {
     let port = listener.local_addr().map_err(Error::host)?.port();
     let ((pages, wanted), (questions, asked), (stop, stopping)) =
         (channel(), channel(), watch::channel(false));
@@ -69,13 +73,15 @@ pub fn view(film: &Film, heading: Value, mut lab: Lab, listener: TcpListener) ->
             scope.spawn(move || runtime.block_on(listen(listener, router, stopping, false)));
         // A browser that has gone hears nothing.
         scope.spawn(|| {
+            let mut reels = Reels::of(film);
             for (wanted, reply) in wanted {
-                _ = reply
-                    .send(film.page(wanted, Duration::MAX).and_then(|lines| assets::lines(&lines)));
+                _ = reply.send(reels.page(wanted).and_then(|lines| assets::lines(&lines)));
             }
         });
         for (question, reply) in asked {
-            _ = reply.send(lab.answer(question));
+            let none =
+                || Problem::new("the viewer", "it has no agent", "name one with --agent").into();
+            _ = reply.send(lab.as_mut().map_or_else(|| Err(none()), |lab| lab.answer(question)));
         }
         server.join().map_err(|_| Error::host("the server stopped"))?.map_err(Error::host)
     })

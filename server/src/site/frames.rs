@@ -4,6 +4,7 @@ use super::assets::{self, unplayable};
 use crate::App;
 use crate::failure::Failure;
 use agon_league::Viewer;
+use agon_league::runner::Shelf;
 use agon_runtime::{Error, Replay, files};
 use agon_viewer::{Film, Wanted};
 use axum::extract::{Path, Query, State};
@@ -74,10 +75,10 @@ async fn project<T: Send + 'static>(
         ));
     };
     // The permit goes with the work, which goes on if the visitor leaves.
-    let played = app.ask(move |_| {
+    let played = app.ask(move |league| {
         let (_permit, name) = (permit, std::path::PathBuf::from(format!("match {id}")));
         let replay = Replay::from_bytes(&files::read_from(&name, Ok(file), MAX_REPLAY)?, &name)?;
-        Ok(work(&Film { replay: &replay, game: agon_games::find(&replay.header.game)? }))
+        Ok(work(&Film { replay: &replay, game: league.game(replay.header.game_id())? }))
     });
     played.await?.map_err(unplayable)
 }

@@ -357,3 +357,21 @@ fn the_example_permissions_suffice_over_tls_for_large_files_too() {
     assert!(!broker.log().contains("Publish Violation"), "{}", broker.log());
     desk.passes_audit();
 }
+
+#[test]
+fn a_worker_fetches_the_organizers_game_and_reports_its_failures() {
+    let desk = Desk::own_league("rogue-game", "3");
+    desk.add_settings("options: {fault: odd}\n");
+    let (_broker, nats) = desk.plain_broker("-1");
+    let server = desk.serve(&format!("--jobs 0 --nats {nats}"));
+    let _worker = desk.worker("far", &nats);
+    assert_eq!(desk.submit(&server, &desk.token("three"), "g/bot").1["state"], "active");
+    eventually(|| server.matches() >= 4 && desk.status()["void"].as_u64() >= Some(1));
+    let status = desk.status();
+    assert!(
+        status["voided"][0]["failure"].as_str().unwrap().ends_with("(on the worker far)"),
+        "{status}"
+    );
+    assert_eq!((&status["parked"], &status["benched"]), (&json!([]), &json!([])));
+    desk.passes_audit();
+}

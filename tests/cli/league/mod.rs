@@ -6,6 +6,7 @@ mod failures;
 mod fleet;
 mod guards;
 mod ladder;
+mod own_game;
 mod series;
 mod uploads;
 

@@ -29,20 +29,13 @@ impl Specimen {
     }
 
     /// The game's built-in agent that has the most adapters, for a workbench with no agent of its own.
-    pub fn example(game: &str) -> Result<Specimen> {
+    pub fn example(game: &str) -> Result<Option<Specimen>> {
         let names = builtins().iter().filter(|builtin| builtin.game == game);
         let names = names.map(|builtin| PathBuf::from(format!("builtin:{}", builtin.name)));
         let adapters = |name: &PathBuf| {
             Package::read(name, u64::MAX).ok().map(|read| read.manifest.adapters().count())
         };
-        let none = || {
-            Problem::new(
-                game,
-                "it has no built-in agent for the workbench",
-                "name one with --agent",
-            )
-        };
-        Specimen::read(&names.max_by_key(adapters).ok_or_else(none)?)
+        names.max_by_key(adapters).map(|name| Specimen::read(&name)).transpose()
     }
 
     /// With the component or model that was read at the start.

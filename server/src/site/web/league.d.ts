@@ -17,6 +17,8 @@ type Visit = Omit<Session, "league"> & { league: About; ids: string[] };
 interface About {
   name: string;
   game: string;
+  component: string | null;
+  options: Record<string, string>;
   phase: "upcoming" | "open" | "final" | "closed";
   opens: string | null;
   closes: string | null;

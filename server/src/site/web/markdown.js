@@ -42,17 +42,19 @@ function block(text) {
   );
 }
 
+/** @param {string} text */
+export const blocks = (text) => (text.replaceAll("\r", "").match(/```[^]*?```|.+(?:\n.+)*/g) ?? []).map(block);
+
 /**
  * The document's chapters, by their titles.
  * @param {string} document
  */
 export function chapters(document) {
   return document
-    .replaceAll("\r", "")
     .split(/^## /m)
     .slice(1)
     .map((chapter) => {
-      const [title, ...blocks] = chapter.match(/```[^]*?```|.+(?:\n.+)*/g) ?? [""];
-      return { title, render: () => blocks.map(block) };
+      const [title] = chapter.split(/\r?\n/, 1);
+      return { title, render: () => blocks(chapter.slice(title.length)) };
     });
 }

@@ -7,9 +7,10 @@ import { seriesCards } from "./series-admin.js";
 import { tokenTable, uploads } from "./versions.js";
 
 /** @param {any} status */
-function queue({ queued, testing, entries, owners, matches, disk, parked, benched, alerts, tokens }) {
+function queue({ queued, testing, entries, owners, matches, disk, parked, benched, alerts, tokens, void: lost, voided }) {
   const reports = (/** @type {number[]} */ ids) => ids.map((id) => [link(`/versions/${id}`, `upload ${id}`), " "]);
-  const rows = parked.map((/** @type {any} */ job) => [job.job, reports(job.versions), plain(job.failure)]);
+  const row = (/** @type {any} */ job) => [job.job, reports(job.versions), plain(job.failure)];
+  const rows = parked.map(row);
   return [
     alerts.map((/** @type {string} */ alert) => notice("error", prose(alert))),
     facts([
@@ -21,6 +22,12 @@ function queue({ queued, testing, entries, owners, matches, disk, parked, benche
       ["Disk", bytes(disk.total)],
       ...(tokens > 0 ? [/** @type {[Child, Child]} */ (["Model tokens", brief(tokens)])] : []),
     ]),
+    lost > 0 &&
+      section(
+        "Void matches",
+        aside(`The game itself failed in ${count(lost, "match", "matches")}. They count for nobody.`),
+        table(["#Job", "Seats", "Failure"], voided.map(row)),
+      ),
     rows.length === 0
       ? aside("No match is parked. One is parked when the host fails on it three times.")
       : section(

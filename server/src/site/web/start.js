@@ -4,7 +4,7 @@ import { h, prose } from "./dom.js";
 import { card, headline, link } from "./parts.js";
 
 /** @param {Visit} visit */
-export async function page({ league: { game, default_class }, signup }) {
+export async function page({ league: { game, component, options, default_class }, signup }) {
   const step = (/** @type {string} */ title, /** @type {Child} */ about, /** @type {string[]} */ ...lines) =>
     h("li", {}, h("h2", {}, title), h("p", {}, about), lines.length > 0 && h("pre", { tabindex: 0 }, lines.join("\n")));
   const token = {
@@ -12,8 +12,11 @@ export async function page({ league: { game, default_class }, signup }) {
     invitation: "The organizer gives you an invitation or a token.",
     closed: "The organizer gives you a token.",
   };
+  const quoted = (/** @type {string} */ word) => (/^[\w=.,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const flags = Object.entries(options).map((pair) => ` --option ${quoted(pair.join("="))}`);
   const steps = [
     step("Install Agon", "In a copy of Agon's source, with Rust installed:", "cargo install --locked --path cli"),
+    component && step("Get the game", [link("/api/v1/game", "Download game.wasm"), " to the folder that you work in."]),
     step(
       "Start an agent",
       [
@@ -21,13 +24,13 @@ export async function page({ league: { game, default_class }, signup }) {
         link("/rules", "the rules"),
         ", and make it better.",
       ],
-      `agon new bot --game ${game} --lang python`,
+      `agon new bot --game ${component ? "game.wasm" : game} --lang python`,
       "agon build bot",
     ),
     step(
       "Check it at home",
       "This is the league's own admission, so there are no surprises later.",
-      `agon check bot --class ${default_class}`,
+      `agon check bot --class ${default_class}${flags.join("")}`,
     ),
     step("Sign in", [token[signup], " ", link("/account", "Go to your page.")]),
     step(
