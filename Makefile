@@ -1,5 +1,5 @@
 # `make test` is all that CI runs. AGON_ANTS_DATA and AGON_BENCH_DATA name outside data: see
-# docs/development.md.
+# CONTRIBUTING.md.
 
 VENV := target/venv
 NODE := target/node
@@ -22,7 +22,7 @@ BOTH := -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 export CARGO_MAKEFLAGS :=
 
 .PHONY: test build tools programs test-rust test-networks test-starters test-python test-web lint bench \
-  local-model guests fresh-guests schemas wasm-targets
+  soak dist wheel local-model guests fresh-guests schemas wasm-targets
 
 test:
 	$(MAKE) $(BOTH) tools build
@@ -71,7 +71,7 @@ lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench python/agon python/examples
 	$(NODE)/node_modules/.bin/eslint --config $(NODE)/eslint.config.js .
 	$(NODE)/node_modules/.bin/tsc -p .ci
-	$(VENV)/bin/shellcheck .ci/run guests/build.sh bench/local_model/play.sh
+	$(VENV)/bin/shellcheck .ci/run guests/build.sh deploy/dist.sh bench/local_model/play.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
 bench: $(VENV)/tools $(NODE)/tools programs target/rivals
@@ -79,6 +79,17 @@ bench: $(VENV)/tools $(NODE)/tools programs target/rivals
 	$(call package,release)
 	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals:target/python/release NODE_PATH=$(NODE)/node_modules \
 	  target/release/agon-bench $(ONLY)
+
+MINUTES ?= 30
+soak:
+	cargo build --locked --release
+	python3 -B bench/soak.py target/release/agon $(MINUTES)
+
+dist:
+	bash deploy/dist.sh
+
+wheel: | $(VENV)/bin/pip
+	$(VENV)/bin/pip wheel -q --disable-pip-version-check --no-deps --wheel-dir target/dist ./python
 
 # One game of Land Wars with a real model in one seat. It downloads 270 MB, and needs micromamba
 # unless llama-server is on the PATH.

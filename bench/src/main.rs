@@ -14,6 +14,7 @@ mod native;
 mod networks;
 mod own_game;
 mod plain_jaq;
+mod repeat;
 mod report;
 mod scaling;
 mod series;
@@ -47,6 +48,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("series", series::measure),
     ("viewer", viewer::measure),
     ("ladder", ladder::measure),
+    ("repeat", repeat::measure),
 ];
 
 fn main() -> Result<ExitCode> {

@@ -1,6 +1,7 @@
 //! `agon call`.
 
-use crate::options::{self, GameChoice, Limits, MAX_FILE, When};
+use crate::options::{self, Limits, MAX_FILE, When};
+use crate::venue::GameChoice;
 use crate::{Output, Status, npy, planes};
 use agon_games::Seed;
 use agon_runtime::{

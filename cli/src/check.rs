@@ -1,6 +1,7 @@
 //! `agon check`, and admission's report for a terminal.
 
-use crate::options::{self, Limits, Venue};
+use crate::options::{self, Limits};
+use crate::venue::Venue;
 use crate::{Output, Status, table};
 use agon_runtime::admission::{Finding, Headroom, Limit, Price, Report};
 use agon_runtime::{files, printable};

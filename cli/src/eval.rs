@@ -1,7 +1,8 @@
 //! `agon eval`.
 
-use crate::options::{self, GameOptions, Limits, Maps};
+use crate::options::{self, Limits};
 use crate::progress::Count;
+use crate::venue::{GameOptions, Maps, locate_map};
 use crate::{Output, Status, table};
 use agon_games::{Seed, Setup};
 use agon_kit::eval::{Conduct, Contestant, Duel, Eval, Placing};
@@ -150,8 +151,7 @@ pub fn run(mut arguments: Arguments, out: &mut Output) -> Result<Status> {
         let (setup, seated) = eval.arrange(2 * pair, [&agents[0], &agents[1]]);
         let opened =
             Match::new(game, &setup, &terms, seated.iter().map(|agent| agent.entrant()).collect());
-        opened
-            .map_err(|error| options::locate_map(error, arguments.maps.files.get(pair), &setup))?;
+        opened.map_err(|error| locate_map(error, arguments.maps.files.get(pair), &setup))?;
     }
 
     let mut progress = Count::up_to(2 * eval.max_pairs, "game");

@@ -1,7 +1,7 @@
 //! `agon game`.
 
-use crate::options::{GameOptions, Maps};
 use crate::progress::Count;
+use crate::venue::{GameOptions, Maps};
 use crate::{Output, Status, table};
 use agon_games::{Seed, Setup};
 use agon_kit::build::{Language, SAMPLE_AGENT, quoted};
@@ -38,7 +38,7 @@ pub struct Check {
     #[arg(default_value = ".")]
     game: PathBuf,
     /// Random matches for the fewest seats and for the most, or for each map. More show a smaller bias
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     matches: u32,
     /// Decides every match's seed
     #[arg(long, value_name = "N", default_value = "0")]

@@ -1,6 +1,7 @@
 //! `agon inspect`.
 
-use crate::options::{self, GameChoice, Hiding, When};
+use crate::options::{self, Hiding, When};
+use crate::venue::GameChoice;
 use crate::{Output, Status};
 use agon_games::Observation;
 use agon_runtime::Problem;

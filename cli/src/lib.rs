@@ -28,6 +28,7 @@ mod serve;
 mod submit;
 pub mod summary;
 mod table;
+mod venue;
 mod verify;
 mod view;
 mod worker;

@@ -1,6 +1,7 @@
 //! `agon pack`.
 
-use crate::options::{ClassChoice, Limits, Venue};
+use crate::options::{ClassChoice, Limits};
+use crate::venue::Venue;
 use crate::{Output, Status, check};
 use agon_kit::Packed;
 use agon_runtime::{files, printable};

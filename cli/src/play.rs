@@ -1,9 +1,10 @@
 //! `agon match`.
 
 use crate::logs::Logs;
-use crate::options::{self, GameOptions, Hiding, Limits, MAX_MAP};
+use crate::options::{self, Hiding, Limits, MAX_MAP};
 use crate::progress::Count;
 use crate::summary::Summary;
+use crate::venue::{GameOptions, locate_map};
 use crate::{Output, Status};
 use agon_games::{Game, Seed, Setup};
 use agon_runtime::files::{self, Draft};
@@ -147,7 +148,7 @@ impl Arguments {
     ) -> Result<Match> {
         let entrants = agents.iter().map(|agent| agent.entrant()).collect();
         Match::new(game, setup, terms, entrants)
-            .map_err(|error| options::locate_map(error, self.map.as_ref(), setup))
+            .map_err(|error| locate_map(error, self.map.as_ref(), setup))
     }
 
     /// The models that the agents name, and the journal of this game or of an interrupted one like it.

@@ -1,7 +1,8 @@
 //! `agon rerun`.
 
-use crate::options::{self, GameChoice, When};
+use crate::options::{self, When};
 use crate::progress::Count;
+use crate::venue::GameChoice;
 use crate::{Output, Status, check};
 use agon_kit::rerun::{Rerun, Turn};
 use agon_runtime::llm::{Grants, Journal, Models};

@@ -1,8 +1,8 @@
 //! `agon verify`.
 
-use crate::options::GameChoice;
 use crate::progress::Count;
 use crate::summary::Summary;
+use crate::venue::GameChoice;
 use crate::{Output, Status, options};
 use agon_games::Game;
 use agon_runtime::llm::{Grants, Models};

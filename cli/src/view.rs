@@ -1,6 +1,7 @@
 //! `agon view`.
 
-use crate::options::{self, GameChoice, Hiding};
+use crate::options::{self, Hiding};
+use crate::venue::GameChoice;
 use crate::{Output, Status};
 use agon_runtime::llm::{Grants, Models};
 use agon_runtime::{Problem, Sandbox, Settings, files, printable};
@@ -91,7 +92,8 @@ fn serve(film: &Film, arguments: &Arguments, out: &mut Output) -> Result<Status>
         Problem::new(format!("port {port}"), error, "choose another, or leave --port out")
     })?;
     let place = arguments.seat.or(own).map_or(String::new(), |seat| format!("#seat={seat}"));
-    let url = format!("http://{}/{place}", listener.local_addr()?);
+    let key = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
+    let url = format!("http://{}/{key}/{place}", listener.local_addr()?);
     match out.json {
         true => out.value(&json!({ "url": url }))?,
         false => writeln!(out, "{url}\npress Ctrl-C to stop")?,
@@ -102,6 +104,6 @@ fn serve(film: &Film, arguments: &Arguments, out: &mut Output) -> Result<Status>
     }
     let models = journal.as_ref().map(|journal| Models::new(&grants, journal));
     let lab = specimen.as_ref().map(|specimen| Lab::new(&sandbox, film, specimen, models));
-    agon_server::view(film, heading, lab, listener)?;
+    agon_server::view(film, heading, lab, listener, &key)?;
     Ok(Status::Done)
 }

@@ -4,7 +4,7 @@
 use agon_games::Game;
 use agon_runtime::llm::Models;
 use agon_runtime::replay::{Playback, Slot};
-use agon_runtime::{Agent, Called, Error, Fault, Label, Pace, Replay, Result, Sandbox, Table};
+use agon_runtime::{Agent, Called, Error, Fault, Label, Replay, Result, Sandbox, Table};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -46,10 +46,7 @@ impl<'a> Rerun<'a> {
         models: Option<Models<'a>>,
     ) -> Result<Rerun<'a>> {
         let playback = Playback::new(replay, game)?;
-        // Only the one seat is ever called.
-        let agents = vec![agent; replay.header.entrants.len()];
-        let table =
-            Table::new(sandbox, &playback.referee, &agents, Pace::InTurn)?.with_models(models);
+        let table = Table::for_one(sandbox, &playback.referee, agent)?.with_models(models);
         Ok(Rerun { game, playback, table, seat, stranded: false })
     }
 
@@ -79,12 +76,9 @@ impl<'a> Rerun<'a> {
             Turn { round, turn: self.game.rules().turn_of(round, self.seat), ..Turn::default() };
         turn.allowance = self.table.allowance(self.seat, round);
         let mut fuel = 0;
-        let mut watch = |Called { call, fault, may_repair, .. }: Called| {
+        let mut watch = |called @ Called { call, fault, may_repair, .. }: Called| {
             turn.called = true;
-            turn.log += &call.log;
-            if let Some(fault) = fault.filter(|_| may_repair) {
-                turn.log += &format!("[rejected, and called again: {}]\n", fault.cause);
-            }
+            called.add_to_log(&mut turn.log);
             fuel = if may_repair { 0 } else { fuel + call.fuel };
             (turn.fuel, turn.memory) = (fault.is_none().then_some(fuel), call.memory_size());
             (turn.label, turn.cause) =

@@ -17,7 +17,10 @@ impl League {
             settings.into_iter().try_for_each(|file| {
                 write(&draft.join(file), &fs::read(self.folder.join(file))?)
             })?;
-            self.db.snapshot(&draft.join(STORE).join(DATABASE))
+            // Before and after, since a round may end meanwhile, or the game and with it these files.
+            copy_memories(&self.folder, draft)?;
+            self.db.snapshot(&draft.join(STORE).join(DATABASE))?;
+            copy_memories(&self.folder, draft)
         })
     }
 }
@@ -33,7 +36,7 @@ pub fn restore(backup: &Path, to: &Path) -> Result<i64> {
         ));
     }
     copy(backup, to, DATABASE, |draft| {
-        copy_settings(backup, draft)?;
+        copy_settings(backup, draft).and_then(|()| copy_memories(backup, draft))?;
         Ok(fs::copy(snapshot, draft.join(STORE).join(DATABASE)).map(drop)?)
     })
 }
@@ -84,6 +87,19 @@ fn copy(
         rustix::fs::sync();
         Ok(matches)
     })
+}
+
+/// Those of a series' game that is under way, with its models' replies.
+fn copy_memories(from: &Path, to: &Path) -> Result<()> {
+    let folder = Path::new(STORE).join("private/game");
+    for entry in from.join(&folder).read_dir().into_iter().flatten() {
+        let file = folder.join(entry?.file_name());
+        match fs::read(from.join(&file)) {
+            Err(gone) if gone.kind() == std::io::ErrorKind::NotFound => {}
+            bytes => write(&to.join(file), &bytes?)?,
+        }
+    }
+    Ok(())
 }
 
 fn copy_settings(from: &Path, to: &Path) -> Result<()> {

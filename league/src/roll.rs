@@ -10,6 +10,7 @@ use std::path::Path;
 const MAX_FILE: u64 = 16 << 20;
 /// Above the headings.
 const MAX_TITLE_ROWS: usize = 10;
+const SUMS: [&str; 4] = ["total", "totals", "subtotal", "grand total"];
 const USUAL_COLUMNS: [&str; 2] = ["owner", "name"];
 
 impl League {
@@ -78,6 +79,15 @@ fn read(file: &Path, column: Option<&str>) -> Result<Vec<String>, Problem> {
             return refuse(
                 "this row has more cells than the headings".to_owned(),
                 "put quotes around a name that holds a separator",
+            );
+        } else if row
+            .iter()
+            .find(|cell| !cell.is_empty())
+            .is_some_and(|first| SUMS.contains(&key(first).trim_end_matches(':')))
+        {
+            return refuse(
+                "this row looks like a total, not an owner".to_owned(),
+                "remove it; `agon league token` makes an owner of any name",
             );
         } else if !is_name(name) {
             return refuse(

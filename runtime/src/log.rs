@@ -16,6 +16,14 @@ struct Line<'a> {
 }
 
 impl Called<'_> {
+    /// Adds what the call printed to the log of its whole turn.
+    pub fn add_to_log(&self, log: &mut String) {
+        *log += &self.call.log;
+        if let Some(fault) = self.fault.filter(|_| self.may_repair) {
+            *log += &format!("[rejected, and called again: {}]\n", fault.cause);
+        }
+    }
+
     /// `printed` is as much of the call's log as is to be kept.
     pub fn log_line(&self, rules: &Rules, printed: &str) -> String {
         let &Called { round, seat, call, fault, .. } = self;

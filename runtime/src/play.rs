@@ -23,6 +23,7 @@ pub enum Pace {
 }
 
 /// One call, and what came of it.
+#[derive(Clone, Copy)]
 pub struct Called<'a> {
     pub round: u32,
     pub seat: usize,
@@ -96,6 +97,11 @@ impl<'a> Table<'a> {
             models: None,
             caps_cpu: false,
         })
+    }
+
+    /// For [`Playback::rehearse`](crate::replay::Playback::rehearse), which only ever calls one seat.
+    pub fn for_one(sandbox: &'a Sandbox, referee: &Match, agent: Arc<Agent>) -> Result<Table<'a>> {
+        Table::new(sandbox, referee, &vec![agent; referee.header().entrants.len()], Pace::InTurn)
     }
 
     /// Without models, an agent that asks gets `unavailable`.

@@ -79,7 +79,7 @@ fn mistakes_on_the_command_line() {
     desk.bot("random", "");
     desk.write("bad.map", "rows 16\ncols 16\nplayers 2\nm ..?.............\n");
     for (line, message) in [
-        ("match ant bot bot", "choose from: ants"),
+        ("match ant bot bot", "did you mean `ants`?"),
         ("match ants bot", "from 2 to 10 agents"),
         ("match ants bot nobody", "there is no such agent"),
         ("match ants bot bot/bot.wasm", "not its manifest"),

@@ -89,7 +89,7 @@ fn every_game_passes_the_same_check() {
             "{report}"
         );
     }
-    let first_wins = desk.json("game check nim.wasm --option fault=bias");
+    let first_wins = desk.json("game check nim.wasm --option fault=bias --matches 1000");
     assert!(
         first_wins["bias"][0]["biased"] == true
             && first_wins["bias"][0]["seats"][0]["score"].as_f64() > Some(0.5),

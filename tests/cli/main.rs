@@ -5,6 +5,7 @@ mod bundles;
 mod check;
 mod eval;
 mod games;
+mod golden;
 mod land_wars;
 mod league;
 mod llm;

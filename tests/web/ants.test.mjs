@@ -300,7 +300,8 @@ test("the export works offline, on a phone and in the dark, and holds nothing pr
 test("the server answers only its own origin", async () => {
   const status = (path, headers) =>
     new Promise((done) => request(url + path, { headers }, (response) => done(response.resume().statusCode)).end());
-  assert.equal(await status("heading", { origin: url.slice(0, -1) }), 200);
+  assert.equal(await status("heading", { origin: new URL(url).origin }), 200);
+  assert.equal((await fetch(new URL("/heading", url))).status, 404);
   for (const headers of [
     { host: "elsewhere.test" },
     { origin: "http://elsewhere.test" },

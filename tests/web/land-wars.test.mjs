@@ -101,15 +101,6 @@ test("without an agent, the workbench has an example and the page says how to br
     await page.locator(".readout", { hasText: "Fuel in all" }).waitFor();
   }));
 
-test("a game with no viewer of its own is shown as JSON", async () => {
-  const heading = { ...(await (await fetch(`${url}heading`)).json()), game: "another" };
-  await lab.visit("about:blank", async (page) => {
-    await page.route("**/heading", (route) => route.fulfill({ json: heading }));
-    await page.goto(`${url}#round=2`);
-    await shows(page, 2);
-    assert.deepEqual(JSON.parse(await page.locator(".plain").textContent()).board, states[2].board);
-  });
-});
 
 test("ten seats differ in shape, and in colour under each colour-vision deficiency", () =>
   lab.visit(url, async (page) => {

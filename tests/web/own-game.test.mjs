@@ -12,7 +12,9 @@ const lab = new Lab();
 /** How many of the canvas's pixels are the heap's magenta. */
 const heap = (page) =>
   page.$eval("canvas.sketch", (canvas) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
     return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xffff00ff).length;
   });
 
@@ -20,6 +22,7 @@ before(() => {
   const bot = { agon: 1, name: "taker", game: "nim-of-rogues", component: join(ROOT, "guests/rogue.wasm") };
   const inputs = { orders: { adapter: "if .pile == 15 then 0 else 3 end" } };
   lab.write("bot/agent.yaml", JSON.stringify({ ...bot, inputs }));
+  lab.write("sound/agent.yaml", JSON.stringify({ ...bot, inputs: { orders: { adapter: "3" } } }));
   lab.agon("match --out m.replay", GAME, "bot", "bot");
 });
 after(() => lab.close());
@@ -56,7 +59,7 @@ test("an agent is laid open on it", async () =>
 
 test("the site shows its rules and matches, and hands it out", async () => {
   lab.agon("league init league --game", GAME);
-  for (const owner of ["one", "two"]) lab.agon(`league add league bot --owner ${owner}`);
+  for (const owner of ["one", "two"]) lab.agon(`league add league sound --owner ${owner}`);
   lab.agon("league run league --matches 1");
   const url = await lab.serve("serve league --listen 127.0.0.1:0 --jobs 0");
   await lab.visit(`${url}/rules`, async (page) => {

@@ -3,14 +3,12 @@
 
 use crate::film::Projector;
 use agon_games::Game;
-use agon_games::land_wars::{AXES, Coverage, LandWars, ROUNDS, SEATS, passes_gate};
+use agon_games::land_wars::{
+    AXES, Coverage, LandWars, ROUNDS, ROUNDS_NEEDED, SEATS, TURNS_NEEDED, passes_gate,
+};
 use agon_runtime::replay::{Header, Step};
 use agon_runtime::{Error, Match, Result};
 use serde_json::{Value, json};
-
-/// The gate's figures, as captions. The verdicts are the engine's.
-const TURNS_NEEDED: u32 = 44;
-const ROUNDS_NEEDED: u32 = 6;
 
 pub(crate) fn projector(header: &Header) -> Option<Box<dyn Projector>> {
     let names = Vec::from_iter(header.entrants.iter().map(|entrant| entrant.name.clone()));
@@ -88,13 +86,4 @@ impl Projector for Ledger {
     fn frame(&mut self, referee: &mut Match, slots: &Step) -> Result<String> {
         Ok(self.add(serde_json::from_str(&referee.state(slots)?).map_err(Error::host)?))
     }
-}
-
-#[test]
-fn the_captions_are_the_gates_own_figures() {
-    let played = |rounds: u32| Coverage { first_half: rounds / 2, second_half: rounds.div_ceil(2) };
-    assert!(played(ROUNDS_NEEDED).is_enough() && !played(ROUNDS_NEEDED - 1).is_enough());
-    let shared =
-        |turns: u32| std::array::from_fn(|seat| played((turns + seat as u32) / SEATS as u32));
-    assert!(passes_gate(&shared(TURNS_NEEDED)) && !passes_gate(&shared(TURNS_NEEDED - 1)));
 }

@@ -30,7 +30,7 @@ export async function ask({ seat, position }, manifest) {
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ seat, position, manifest }),
   };
-  return (await request("/lab", options)).json();
+  return (await request("lab", options)).json();
 }
 
 /** Shows the answers to questions, one at a time. Those that are overtaken while they wait are never asked. */

@@ -6,7 +6,7 @@ import { standalone, watch } from "./watch.js";
 import { workbenchPanel } from "./workbench.js";
 
 standalone(async () =>
-  watch(await (await request("/heading")).json(), served(""), (heading, show) => [
+  watch(await (await request("heading")).json(), served("."), (heading, show) => [
     labPanel(heading, show.overlay),
     ...(heading.lab ? [workbenchPanel(heading, show.overlay)] : []),
   ]),

@@ -3,8 +3,8 @@
 use super::{ROUNDS, SEATS};
 use serde::{Deserialize, Serialize};
 
-const TURNS_NEEDED: u32 = 44;
-const ROUNDS_NEEDED: u32 = 6;
+pub const TURNS_NEEDED: u32 = 44;
+pub const ROUNDS_NEEDED: u32 = 6;
 
 /// Model-generated turns, by half of the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

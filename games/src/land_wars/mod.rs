@@ -15,7 +15,7 @@ mod view;
 mod war;
 
 pub use board::{Board, Holding, Land};
-pub use coverage::{Coverage, passes_gate};
+pub use coverage::{Coverage, ROUNDS_NEEDED, TURNS_NEEDED, passes_gate};
 pub use hex::{Hex, RADIUS};
 pub use resolve::{Battle, Fate, Fortification, Military};
 pub use sheet::{AXES, Assessment, Kind, Message, Move, Objective, Reinforcement, Sheet, Tone};

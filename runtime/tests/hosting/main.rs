@@ -29,7 +29,7 @@ static ON_DEMAND: LazyLock<Sandbox> = LazyLock::new(|| sandbox(Allocator::OnDema
 
 fn sandbox(allocator: Allocator) -> Sandbox {
     let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    Sandbox::new(Settings { cache, allocator, compiler: None }).unwrap()
+    Sandbox::new(Settings { cache, allocator, is_baseline: false, compiler: None }).unwrap()
 }
 
 fn class(name: &str) -> Terms {

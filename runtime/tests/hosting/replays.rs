@@ -45,9 +45,13 @@ fn bytes_of_a_match(sandbox: &Sandbox, pace: Pace) -> Vec<u8> {
 }
 
 #[test]
-fn threads_load_and_allocator_change_no_byte() {
+fn threads_load_allocator_and_instruction_set_change_no_byte() {
     let plain = bytes_of_a_match(&POOLED, Pace::InTurn);
     assert_eq!(plain, bytes_of_a_match(&ON_DEMAND, Pace::InTurn));
+    let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    let oldest =
+        Sandbox::new(Settings { cache, is_baseline: true, ..Settings::default() }).unwrap();
+    assert_eq!(plain, bytes_of_a_match(&oldest, Pace::InTurn));
     let done = AtomicBool::new(false);
     let under_load = std::thread::scope(|scope| {
         for _ in 0..4 {

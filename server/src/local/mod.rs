@@ -21,6 +21,8 @@ use tokio::sync::{oneshot, watch};
 /// A manifest of the largest size, escaped as JSON.
 const MAX_QUESTION: usize = 8 << 20;
 
+const ADVICE: &str = "open the address that `agon view` printed; `--export` makes a file to share";
+
 /// Work for a thread that may borrow the replay and run wasm, as no task may.
 type Errand<Q, A> = (Q, oneshot::Sender<Result<A>>);
 
@@ -31,23 +33,24 @@ struct Threads {
 }
 
 /// Serves until SIGINT or SIGTERM. `heading` is the film's, with whatever the page should know of the lab.
+/// It is all under `/KEY/`, since the machine's other users can reach the port.
 pub fn view(
     film: &Film,
     heading: Value,
     mut lab: Option<Lab>,
     listener: TcpListener,
+    key: &str,
 ) -> Result<()> {
     let port = listener.local_addr().map_err(Error::host)?.port();
     let ((pages, wanted), (questions, asked), (stop, stopping)) =
         (channel(), channel(), watch::channel(false));
-    let router = Router::new()
-        .route("/", get(async || assets::page("local.js", &[VIEWER])))
-        .route(
-            "/assets/{name}",
-            get(async |Path(name): Path<String>, asked: HeaderMap| {
-                assets::asset(&name, &[VIEWER], &asked)
-            }),
-        )
+    let public = Router::new().route(
+        "/assets/{name}",
+        get(async |Path(name): Path<String>, asked: HeaderMap| {
+            assets::asset(&name, &[VIEWER], &asked)
+        }),
+    );
+    let private = Router::new()
         .route("/heading", get(async move || Json(heading)))
         .route(
             "/lines",
@@ -60,7 +63,11 @@ pub fn view(
             post(async |State(threads): State<Threads>, Json(question)| {
                 send(&threads.lab, question).await.map(Json)
             }),
-        )
+        );
+    let router = public
+        .route(&format!("/{key}/"), get(async || assets::page("local.js", &[VIEWER])))
+        .nest(&format!("/{key}"), private)
+        .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is no such page", ADVICE))
         .layer(DefaultBodyLimit::max(MAX_QUESTION))
         .layer(from_fn_with_state(port, own_origin_only))
         .with_state(Threads { pages, lab: questions });
@@ -106,14 +113,12 @@ async fn own_origin_only(
     };
     // The page itself holds nothing, so a link from anywhere may lead to it.
     if !["127.0.0.1", "localhost"].into_iter().any(is_named)
-        || is_cross_site(headers) && request.uri().path() != "/"
+        || is_cross_site(headers) && !request.uri().path().ends_with('/')
     {
-        let help =
-            format!("open http://127.0.0.1:{port}/; `agon view --export` makes a file to share");
         return Err(Failure::new(
             StatusCode::FORBIDDEN,
             "the viewer answers only its own page",
-            &help,
+            ADVICE,
         ));
     }
     let mut response = next.run(request).await;

@@ -8,6 +8,8 @@ const ROUTES: &[(&str, &str)] = &[
     ("GET /health", "YYYY"),
     ("GET /metrics", "PYYY"),
     ("GET league", "PYYY"),
+    ("GET game", "PYYY"),
+    ("GET game/manual", "PYYY"),
     ("GET standings", "PYYY"),
     ("GET events", "PYYY"),
     ("GET entries/{id}", "PYYY"),
@@ -83,7 +85,8 @@ fn try_every_route(members_only: bool) {
                 _ => String::new(),
             };
             // Whoever gets through learns that this league has none.
-            let allowed = if route.contains("series") { 404..=404 } else { 200..=204 };
+            let is_lacking = route.contains("series") || *route == "GET game";
+            let allowed = if is_lacking { 404..=404 } else { 200..=204 };
             let (status, answer) = server.send(&line, token, body);
             let expected = match (mark, caller) {
                 ('Y', _) => allowed,

@@ -10,6 +10,7 @@ fn a_roll_is_imported_whole_or_not_at_all() {
         ("name\nred\nblue\nRED\n", "roll.csv:4: `RED` is on line 2 too"),
         ("name,id\nred,1\n,2\n", "roll.csv:3"),
         ("name,id\nred, team,1\n", "put quotes"),
+        ("name,id\nred,1\nTotal:,1\n", "roll.csv:3: this row looks like a total"),
     ] {
         desk.write("roll.csv", roll);
         desk.refuses("league import L roll.csv", &[message]);

@@ -235,6 +235,7 @@ fn nothing_private_is_published_and_a_text_can_be_hidden() {
         lab.wait_for(1, round);
         if round == 3 {
             assert!(lab.private_files().concat().contains(NOTE));
+            lab.desk.text("league backup L --out midway");
             lab.desk.text("league hide L --game 1 --round 2 --seat 4 --message 0");
             lab.desk.refuses("league hide L --game 1 --round 4 --seat 0", &["no such text"]);
             public = [lab.get("series"), lab.get("series/games"), lab.get("series/games/1/rounds")]
@@ -294,6 +295,13 @@ fn nothing_private_is_published_and_a_text_can_be_hidden() {
     assert!(
         messages.len() == 72 && messages[10]["hidden"] == true && messages[10]["text"].is_null()
     );
+
+    // A game that is restored goes on with its memories.
+    lab.desk.text("league restore midway R");
+    lab.desk.text("league run R --matches 1");
+    lab.desk.text("league export R");
+    let last = lab.desk.json("inspect R-data/replays/game-0001.replay --round 12");
+    assert_eq!(last[0]["slots"][1]["sheet"]["strategy"], "=I recall 11 rounds");
 }
 
 #[test]

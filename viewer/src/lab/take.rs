@@ -4,7 +4,7 @@ use crate::Film;
 use agon_runtime::llm::Models;
 use agon_runtime::manifest::{ANT_MEMORY, MEMORY};
 use agon_runtime::replay::{Playback, Slot};
-use agon_runtime::{Agent, Called, Fault, Pace, Result, Sandbox, Table, Value};
+use agon_runtime::{Agent, Called, Fault, Result, Sandbox, Table, Value};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -32,11 +32,8 @@ impl Kept {
         size_of::<Kept>() + self.log.len() + ports.sum::<usize>()
     }
 
-    fn note(&mut self, Called { call, fault, may_repair, .. }: Called) {
-        self.log += &call.log;
-        if let Some(fault) = fault.filter(|_| may_repair) {
-            self.log += &format!("[rejected, and called again: {}]\n", fault.cause);
-        }
+    fn note(&mut self, called @ Called { call, fault, .. }: Called) {
+        called.add_to_log(&mut self.log);
         let finished =
             call.answer.as_ref().map_or_else(|fault| fault.stage as usize, |_| usize::MAX);
         self.fuel = call.usage.fuel.into_iter().take(finished).collect();
@@ -69,10 +66,7 @@ impl<'a> Take<'a> {
         let (header, playback) = (&film.replay.header, Playback::new(film.replay, film.game)?);
         let has_past = header.terms_of(seat).1.match_fuel.is_some()
             || [MEMORY, ANT_MEMORY].iter().any(|name| agent.manifest.output(name).is_some());
-        // Only the one seat is ever called.
-        let agents = vec![agent; header.entrants.len()];
-        let table =
-            Table::new(sandbox, &playback.referee, &agents, Pace::InTurn)?.with_models(models);
+        let table = Table::for_one(sandbox, &playback.referee, agent)?.with_models(models);
         Ok(Take { seat, playback, table, has_past, kept: VecDeque::new(), first: 1, bytes: 0 })
     }
 
