@@ -129,7 +129,8 @@ def visit(url: str, process: int, seconds: float) -> tuple[Visitors, list[dict[s
 
 def main(agon: Path, minutes: float) -> bool:
     def command(*words: str) -> Any:
-        return json.loads(subprocess.run([agon, "--json", *words], capture_output=True).stdout)
+        run = subprocess.run([agon, "--json", *words], capture_output=True, check=False)
+        return json.loads(run.stdout)
 
     command("league", "init", "L", "--game", "ants")
     Path("L/league.yaml").write_text(SETTINGS)

@@ -1,10 +1,9 @@
 """An organizer's own game, as a component."""
 
+import agon
 import numpy as np
 import pytest
 from tools import PROJECT, command, manifest
-
-import agon
 
 CYCLES = PROJECT / "guests/light-cycles.wasm"
 NIM = PROJECT / "guests/rogue-game.wasm"

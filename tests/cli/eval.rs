@@ -75,3 +75,20 @@ fn a_round_robin_ranks_them_all() {
     let verdicts = result["duels"].as_array().unwrap().iter().map(|duel| &duel["verdict"]);
     assert!(verdicts.eq(&["b", "undecided", "a"]), "{result}");
 }
+
+#[test]
+fn many_threads_do_not_run_out_of_descriptors() {
+    let (desk, line) = (
+        Desk::new(),
+        "eval ants builtin:random builtin:scent --games 32 --no-stop --turns 200 --keep 0",
+    );
+    desk.text(line);
+    let agon = desk.command("");
+    let script = format!("ulimit -Sn 16 && exec \"$0\" {line} --threads 16");
+    let mut capped = Command::new("sh");
+    capped.args(["-c", &script]).arg(agon.get_program()).env("AGON_TRACE", "info");
+    let run =
+        capped.envs(agon.get_envs().map(|(key, value)| (key, value.unwrap()))).output().unwrap();
+    let said = String::from_utf8_lossy(&run.stderr);
+    assert!(run.status.success() && !said.contains("compile"), "{said}");
+}

@@ -104,6 +104,14 @@ impl Sandbox {
         // Once a large block has been freed, glibc stops handing smaller ones back to the kernel
         // (see `M_MMAP_THRESHOLD` in mallopt(3)). That would double the cost of a turn with tensors.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+        // Each thread holds a file open for each agent that it keeps, and many cores pass the usual 1,024.
+        #[cfg(unix)]
+        {
+            use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
+            let maximum = getrlimit(Nofile).maximum;
+            // macOS reports no maximum, and refuses that as a limit.
+            _ = setrlimit(Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum });
+        }
         let start = |allocator| {
             let target = Target { allocator, is_baseline: settings.is_baseline };
             Worker::new(target).map(|worker| (target, worker))
