@@ -15,7 +15,7 @@ use wasmtime::component::{
 const PACKAGE: &str = "agon:game/rules@";
 const VERSION: &str = "1.0.0";
 
-/// For each call. The most crowded boards of Ants take a tenth of the fuel to set up.
+/// For each call.
 const FUEL: u64 = 14_000_000_000;
 const DEADLINE_MS: u64 = 20_000;
 const RAM: u64 = 256 << 20;
