@@ -72,7 +72,7 @@ impl Sandbox {
 
     pub(crate) fn compile_adapters(&self, programs: &[&str]) -> Result<Result<Snapshot, Mistake>> {
         // A copy of its own, since a pool slot spends time on every page that was ever dirty in it.
-        let linked = self.link_jq(self.worker()?)?;
+        let linked = self.link_jq(&*self.worker()?)?;
         match linked.compile(programs) {
             Ok(compiled) => Ok(compiled),
             Err(Stop::Host(error)) => Err(error),
@@ -97,7 +97,7 @@ impl Sandbox {
         let worker = self.worker()?;
         let linked = match worker.jq.get() {
             Some(linked) => linked,
-            None => self.link_jq(worker).map(|linked| worker.jq.get_or_init(|| linked))?,
+            None => self.link_jq(&worker).map(|linked| worker.jq.get_or_init(|| linked))?,
         };
         let mut adapters = linked.start(budget, Some(snapshot))?;
         let Adapters { enclosure, memory, reserve, begin, .. } = &mut adapters;

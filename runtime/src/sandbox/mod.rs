@@ -30,10 +30,11 @@ pub use vetting::Unfit;
 use crate::{Error, Result, guests};
 use cache::{Cache, Spare};
 use engine::Target;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use store::Guest;
 use thread_local::ThreadLocal;
 use wasmtime::Engine;
@@ -41,6 +42,8 @@ use wasmtime::component::Linker;
 
 /// How many agents' code each thread keeps mapped.
 const KEPT_AGENTS: usize = 32;
+/// A pool's slot keeps the pages of the greediest agent that it ever held, so pools are replaced.
+const POOL_LIFE: Duration = Duration::from_secs(20);
 
 /// None of these changes a result.
 #[derive(Clone, Debug)]
@@ -75,7 +78,7 @@ pub struct Sandbox {
     spare_jq: Spare,
     target: Target,
     /// Threads that share an engine or a pool slow each other down, so each has its own.
-    workers: ThreadLocal<Worker>,
+    workers: ThreadLocal<RefCell<Worker>>,
 }
 
 struct Worker {
@@ -84,6 +87,7 @@ struct Worker {
     /// The most recently linked first.
     agents: RefCell<VecDeque<([u8; 32], Arc<program::Linked>)>>,
     jq: OnceCell<jq::Linked>,
+    born: Instant,
 }
 
 impl Worker {
@@ -94,6 +98,7 @@ impl Worker {
             engine,
             agents: RefCell::default(),
             jq: OnceCell::new(),
+            born: Instant::now(),
         })
     }
 }
@@ -126,7 +131,7 @@ impl Sandbox {
             target,
             workers: ThreadLocal::new(),
         };
-        sandbox.workers.get_or(|| worker);
+        sandbox.workers.get_or(|| worker.into());
         Ok(sandbox)
     }
 
@@ -140,7 +145,20 @@ impl Sandbox {
         )
     }
 
-    fn worker(&self) -> Result<&Worker> {
-        self.workers.get_or_try(|| Worker::new(self.target)).map_err(Error::host)
+    fn worker(&self) -> Result<Ref<'_, Worker>> {
+        let worker = self.workers.get_or_try(|| Worker::new(self.target).map(RefCell::new));
+        Ok(worker.map_err(Error::host)?.borrow())
+    }
+
+    /// For between calls. Where there is no room for a second pool, the old one stays.
+    pub(crate) fn tidy(&self) {
+        if let Some(mut worker) = self.workers.get().and_then(|worker| worker.try_borrow_mut().ok())
+            && worker.born.elapsed() > POOL_LIFE
+        {
+            match Worker::new(self.target) {
+                Ok(fresh) => *worker = fresh,
+                Err(_) => worker.born = Instant::now(),
+            }
+        }
     }
 }

@@ -57,7 +57,7 @@ impl Sandbox {
         }
         let (engine, compile) = (&worker.engine, || self.compile(&worker.engine, wasm));
         let linked = Arc::new(if wasmparser::Parser::is_component(wasm) {
-            link_component(worker, self.cache.load(engine, hash, spare, compile)?)
+            link_component(&worker, self.cache.load(engine, hash, spare, compile)?)
         } else {
             link_module(self.cache.load(engine, hash, spare, compile)?)
         }?);

@@ -105,6 +105,7 @@ impl Seat {
         round: u32,
     ) -> Result<Call> {
         let _span = tracing::debug_span!("call", seat = self.number, round).entered();
+        sandbox.tidy();
         patiently(|| Turn::new(self, sandbox, view, round, burnt).play())
     }
 
