@@ -118,6 +118,8 @@ impl<'a> Archive<'a> {
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if zip.len() > MAX_ENTRIES {
             return Err(refusal(name, format!("it holds more than {MAX_ENTRIES} files")));
+        } else if zip.has_duplicate_names() {
+            return Err(refusal(name, "it holds the same path twice".to_owned()));
         }
         let (mut files, mut total) = (BTreeMap::new(), 0_u64);
         for index in 0..zip.len() {

@@ -76,6 +76,18 @@ fn zips_that_are_refused() {
 }
 
 #[test]
+fn a_zip_with_the_very_same_path_twice_is_refused() {
+    let desk = Desk::new();
+    zip(&desk, &[("agent.yaml", MANIFEST.as_bytes()), ("bot.wasm", b""), ("bot.twin", b"")]);
+    let mut bytes = desk.read("bot.zip");
+    while let Some(at) = bytes.windows(4).position(|four| four == b"twin") {
+        bytes[at..at + 4].copy_from_slice(b"wasm");
+    }
+    desk.write("bot.zip", bytes);
+    desk.refuses("match ants bot.zip bot.zip", &["bot.zip: it holds the same path twice"]);
+}
+
+#[test]
 fn a_zip_that_understates_its_size_is_not_believed() {
     let desk = Desk::new();
     let size = 20_u32 << 20;
