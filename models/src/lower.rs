@@ -193,14 +193,14 @@ impl<'a> Lowering<'a> {
         let op = if self.split.engine.contains(&index) {
             self.pending.push((index, node));
             return Ok(());
-        } else if !whole {
-            return Ok(());
-        } else if gathered {
+        } else if whole && gathered {
             (TensorOp::Gather, output)
-        } else {
+        } else if whole && self.split.is_own_shape(node) {
             let [start, end] = [node.int("start", 0), node.int("end", 4)]
                 .map(|axis| (if axis < 0 { axis + 4 } else { axis }).clamp(0, 4) as usize);
             (TensorOp::Shape(start, end.max(start)), &node.inputs[0])
+        } else {
+            return Ok(());
         };
         let field = self.field(op.1)?;
         let id = self.push(Op::Tensor(op.0), vec![field]);

@@ -95,6 +95,14 @@ def test_networks_that_cannot_run(desk):
     assert "external_data=False" in refusal(desk)
 
 
+def test_a_node_that_is_read_before_it_is_made(desk):
+    graph = Graph()
+    network = graph.policy(graph.op("Sin", "late"), 7)
+    network.graph.node.append(onnx.helper.make_node("Relu", [], ["late"]))
+    desk.install(network)
+    assert "late" in refusal(desk)
+
+
 def test_a_damaged_network_never_panics(desk):
     desk.install(random_network(3))
     whole = (desk.folder / "net.onnx").read_bytes()
