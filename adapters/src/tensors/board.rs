@@ -96,7 +96,7 @@ pub fn disc(points: &Val, shape: Vec<usize>, radius2: f64) -> Fallible<Tensor> {
         return Err(Val::from(radius2).is_not("a squared radius"));
     }
     let mut data = vec![0; count(&shape)?];
-    let reach = |gap: usize| (radius2 - (gap * gap) as f64).sqrt().min(cols as f64) as usize;
+    let reach = |gap: usize| (radius2 - gap as f64 * gap as f64).sqrt().min(cols as f64) as usize;
     let radius = (radius2.sqrt() as usize).min(rows / 2);
     let spans: Vec<_> = (0..=2 * radius).map(|row| reach(row.abs_diff(radius))).collect();
     for place in places(points, &shape)? {
