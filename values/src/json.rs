@@ -101,8 +101,13 @@ impl<'a> Serialize for Nested<'a> {
             items
                 .map(move |item| item.map(|item| Nested(item, depth + 1)).map_err(S::Error::custom))
         };
+        let levels = match node {
+            Node::Rows(_) => 2,
+            Node::List(_) | Node::Ints(_) | Node::Object(_) => 1,
+            _ => 0,
+        };
         match node {
-            _ if depth > MAX_DEPTH => {
+            _ if depth + levels > MAX_DEPTH => {
                 Err(S::Error::custom(format_args!("it nests deeper than {MAX_DEPTH} levels")))
             }
             Node::Null => out.serialize_unit(),
