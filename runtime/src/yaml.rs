@@ -80,7 +80,9 @@ impl Source {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         use serde_saphyr::Error as Yaml;
-        let options = serde_saphyr::options! { with_snippet: false };
+        // Or aliases could make one file count as many, in all that is compiled from it.
+        let budget = serde_saphyr::budget! { max_total_scalar_bytes: MAX_SIZE as usize };
+        let options = serde_saphyr::options! { with_snippet: false, budget: budget };
         serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
             let message =
                 || UserMessageFormatter.format_message(error.original_error()).into_owned();
@@ -107,6 +109,10 @@ impl Source {
                 Yaml::InvalidScalar { .. } => {
                     ("this should be a whole number".to_owned(), "write it in digits".to_owned())
                 }
+                Yaml::Budget { .. } => (
+                    "it is too large or too deeply nested, with its aliases written out".to_owned(),
+                    "use fewer values, levels and aliases".to_owned(),
+                ),
                 Yaml::Eof { .. } => {
                     ("the file is empty".to_owned(), "SPEC.md lists its keys".to_owned())
                 }
