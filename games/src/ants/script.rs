@@ -1,17 +1,21 @@
 //! Games whose moves and food are written out, for checking the rules.
 
 use super::map::Map;
-use super::{Cell, Engine, Order, turn_limit};
+use super::{Cell, Engine, MAX_TURNS, Order, turn_limit};
 use crate::GameError;
+use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use std::fmt;
 
 /// Other keys are ignored, so that a recorded game with its expected states is a script too.
 #[derive(Deserialize)]
 pub struct Script {
     /// A map file's text, or a JSON map itself. It need not be symmetric.
-    map: serde_json::Value,
+    map: Box<RawValue>,
     max_turns: Option<u32>,
     start: Option<Start>,
+    #[serde(deserialize_with = "Turns::read")]
     turns: Vec<Turn>,
 }
 
@@ -29,6 +33,34 @@ struct Turn {
     new_food: Vec<(usize, usize)>,
 }
 
+/// Stops at the limit, since an empty turn takes 16 times the room of its text.
+struct Turns;
+
+impl Turns {
+    fn read<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<Turn>, D::Error> {
+        json.deserialize_seq(Turns)
+    }
+}
+
+impl<'de> Visitor<'de> for Turns {
+    type Value = Vec<Turn>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of turns")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Turn>, A::Error> {
+        let mut turns = Vec::new();
+        while let Some(turn) = list.next_element()? {
+            if turns.len() == MAX_TURNS as usize {
+                return Err(A::Error::custom(format_args!("it has more than {MAX_TURNS} turns")));
+            }
+            turns.push(turn);
+        }
+        Ok(turns)
+    }
+}
+
 /// Where a script stopped.
 #[derive(Debug, Serialize)]
 pub struct Finish {
@@ -41,8 +73,9 @@ pub struct Finish {
 impl Script {
     /// Plays until the game or the script ends, showing `each` the position after every turn.
     pub fn play(&self, mut each: impl FnMut(&Engine)) -> Result<Finish, GameError> {
-        let source = self.map.as_str().map_or_else(|| self.map.to_string(), str::to_owned);
-        let map = Map::parse(&source).map_err(|error| GameError::Input(format!("map: {error}")))?;
+        let source = serde_json::from_str::<String>(self.map.get());
+        let source = source.as_deref().unwrap_or(self.map.get());
+        let map = Map::parse(source).map_err(|error| GameError::Input(format!("map: {error}")))?;
         let mut engine = Engine::new(&map, &map.listed_homes(), turn_limit(self.max_turns)?);
         match &self.start {
             Some(start) => drop_all(&mut engine, &start.food)
