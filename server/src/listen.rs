@@ -22,6 +22,8 @@ use tokio::time::{sleep, timeout};
 const MAX_CONNECTIONS: usize = 400;
 const MAX_FROM_ONE_ADDRESS: usize = 200;
 const HEADER_TIME: Duration = Duration::from_secs(5);
+/// For each connection. Hyper would hold 400 KiB of headers before the gate saw them.
+const BUFFER: usize = 64 << 10;
 /// Enough for the largest upload at the slowest rate. It ends a client that never reads.
 const LIFETIME: Duration = Duration::from_secs(90 * 60);
 /// For requests that are under way when the server stops.
@@ -99,7 +101,7 @@ async fn converse(
             router,
         ));
         let mut builder = http1::Builder::new();
-        builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME);
+        builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(BUFFER);
         let mut connection =
             std::pin::pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
         tokio::select! {
