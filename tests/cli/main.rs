@@ -6,6 +6,7 @@ mod check;
 mod eval;
 mod land_wars;
 mod league;
+mod limits;
 mod llm;
 mod matches;
 mod mistakes;
