@@ -1,7 +1,8 @@
 //! Values that do not depend on the inputs, such as weights behind a cast.
 
-use crate::onnx::{Graph, Model};
+use crate::onnx::{Graph, Model, Node};
 use crate::{Flaw, load};
+use agon_values::Tensor;
 use rten::Value;
 use rten_tensor::prelude::*;
 use std::collections::BTreeSet;
@@ -34,8 +35,37 @@ impl<'a> Constants<'a> {
                 nodes.push(node.clone());
             }
         }
-        let engine = load(model.part(nodes, &[], &Vec::from_iter(names.iter().copied())))?;
-        Ok(Constants { names, engine })
+        let engine = load(model.part(nodes.clone(), &[], &Vec::from_iter(names.iter().copied())))?;
+        let constants = Constants { names, engine };
+        // In order, so that nothing is worked out before it has been checked.
+        match nodes.iter().find_map(|node| Some((node, constants.hazard(node)?))) {
+            Some((node, why)) => Err(Flaw {
+                cause: format!("{} cannot be worked out: {why}", node.title()),
+                help: "correct that layer's constants, and export it again".to_owned(),
+            }),
+            None => Ok(constants),
+        }
+    }
+
+    /// What the engine would abort or panic on.
+    fn hazard(&self, node: &Node) -> Option<String> {
+        let holds = |input, int: i32| {
+            let given = node.input(input).and_then(|name| self.get(name));
+            given.is_some_and(|given| !given.is_float && given.numbers.contains(&int.into()))
+        };
+        match node.op.as_str() {
+            "ConstantOfShape" | "Expand" => {
+                let lengths = self
+                    .ints(node.inputs.last()?)?
+                    .into_iter()
+                    .map(|length| length.max(1) as usize);
+                Tensor::count(&Vec::from_iter(lengths)).err()
+            }
+            "Div" if holds(1, -1) && holds(0, i32::MIN) => {
+                Some("the quotient does not fit i32".to_owned())
+            }
+            _ => None,
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {

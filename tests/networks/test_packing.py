@@ -103,6 +103,21 @@ def test_a_node_that_is_read_before_it_is_made(desk):
     assert "late" in refusal(desk)
 
 
+@pytest.mark.parametrize(
+    ("op", "operands", "message"),
+    [
+        ("ConstantOfShape", [[100_000] * 3], "is too large"),
+        ("Expand", [[1], [100_000] * 3], "is too large"),
+        ("Div", [[-(2**31)], [-1]], "does not fit i32"),
+    ],
+)
+def test_constants_that_cannot_be_worked_out(desk, op, operands, message):
+    graph = Graph()
+    constant = graph.op(op, *operands)
+    desk.install(graph.policy(graph.op("Add", graph.board, constant), 7))
+    assert message in refusal(desk)
+
+
 def test_a_damaged_network_never_panics(desk):
     desk.install(random_network(3))
     whole = (desk.folder / "net.onnx").read_bytes()
