@@ -8,6 +8,7 @@ mod games;
 mod golden;
 mod land_wars;
 mod league;
+mod limits;
 mod llm;
 mod matches;
 mod mistakes;
