@@ -23,12 +23,17 @@ inputs:
   relations:
     tensor: i8[1, 6, 6, 9] # from, to: last round's six assessments, and a flag for each tone
     adapter: |
-      [ ( [.assessments[] | [.from, .target, .stance, .trust, .threat, .cooperate, .attack, .certainty]]
-          | range(2; 8) as $axis | scatter([6, 6]; .[$axis]) ),
-        ( [.messages[-18:][] | select(.round == $obs.round - 1)]
-          | ("friendly", "neutral", "hostile") as $tone
-          | map(select(.tone == $tone) | [.from, .to]) | scatter([6, 6]) ) ]
-      | stack | roll([-$obs.you, -$obs.you]) | permute([1, 2, 0])
+      ( [ ("from", "target", "stance", "trust", "threat", "cooperate", "attack", "certainty") as $key
+          | 0, .assessments[][$key] ] # column 0 is for those who made none
+        | reshape([8, -1]) ) as $said
+      | [range($said[0] | length)] as $columns
+      | ($said[:2] | permute([1, 0]) | scatter([6, 6]; $columns) | reshape([36])) as $column
+      | [ ($said[2:] | gather($column; 1) | reshape([6, 6, 6])),
+          ( [.messages[-18:][] | select(.round == $obs.round - 1)]
+            | [ ("friendly", "neutral", "hostile") as $tone
+                | map(select(.tone == $tone) | [.from, .to]) | scatter([6, 6]) ]
+            | stack ) ]
+      | concat(0) | roll([-$obs.you, -$obs.you]) | permute([1, 2, 0])
   legal:
     tensor: i8[1, 5, 128] # 1 for the cells that each choice may name
     adapter: |
@@ -43,18 +48,20 @@ outputs:
     tensor: f32[1, 5, 128]
 orders: |
   (.policy[0] | argmax | map($obs.board[.].cell)) as [$home, $first, $second, $third, $haven]
-  | def march($edges; $to; $made):
-      [ $edges[]
-        | select(.to == $to and (.from as $from | all($made[]; .from != $from)))
+  | def march($edges; $ends; $to; $made):
+      [ $edges[$ends | indices([$to])[]]
+        | select(.from as $from | all($made[]; .from != $from))
         | {from, to, troops: (.spare + if .from == $home then $obs.allowance else 0 end)}
         | select(.troops > 0) ]
       | max_by(.troops);
-    (reduce ($first, $second, $third) as $to ([]; . + [march($obs.options.attack; $to; .) | values]))
+    $obs.options as {$attack, $fortify, $reinforce}
+  | [$attack[].to] as $ends
+  | (reduce ($first, $second, $third) as $to ([]; . + [march($attack; $ends; $to; .) | values]))
       as $attacks
   | { objective: {kind: "expand"},
-      reinforce: [$obs.options.reinforce[] | select(. == $home) | {cell: ., troops: $obs.allowance}],
+      reinforce: [$reinforce | indices([$home])[] | {cell: $home, troops: $obs.allowance}],
       attacks: $attacks,
-      fortify: march($obs.options.fortify; $haven; $attacks),
+      fortify: march($fortify; [$fortify[].to]; $haven; $attacks),
       assessments: [ range(6) | select(. != $obs.you)
                      | {target: ., stance: 0, trust: 50, threat: 50, cooperate: 0, attack: 0, certainty: 0} ],
       strategy: "" }
