@@ -1,7 +1,7 @@
-//! The position, and the phases of a turn. Nothing here is random, and a turn allocates nothing.
+//! The position, and the phases of a turn. Nothing here is random.
 
 use super::ending::Dominance;
-use super::grid::{Bits, Cell, Grid, Size};
+use super::grid::{Bits, Cell, Grid, Size, and, each_cell};
 use super::map::{Hill, Map};
 use super::orders::Order;
 use super::ranges::Ranges;
@@ -26,7 +26,8 @@ pub struct Engine {
     ranges: Ranges,
     /// Where ants died this turn.
     fallen: Bits,
-    fighters: Vec<Cell>,
+    /// Empty between phases.
+    scratch: Vec<Cell>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,12 +61,16 @@ pub(super) struct Colony {
     pub orders: Vec<Order>,
     pub hive: usize,
     pub score: i64,
+    /// These two are as of its last look.
     pub sight: Bits,
     pub known_water: Bits,
     /// `known_water` as JSON, or empty when that is out of date.
     pub water_json: Vec<u8>,
     /// The number by which this colony knows each seat.
     pub labels: Vec<u8>,
+    has_looked: bool,
+    /// Where its ants stood on the turns since then, but for this one.
+    trail: Option<Bits>,
     /// Where its ants stand after moving.
     cells: Bits,
     next_id: u32,
@@ -107,6 +112,8 @@ impl Engine {
             known_water: Bits::new(size),
             water_json: Vec::new(),
             labels: labels(size, homes, seat),
+            has_looked: false,
+            trail: None,
             cells: Bits::new(size),
             next_id: 0,
             homes: homes[seat].len() as i64,
@@ -126,7 +133,7 @@ impl Engine {
             max_turns,
             ranges: Ranges::new(size),
             fallen: Bits::new(size),
-            fighters: Vec::new(),
+            scratch: Vec::new(),
         };
         for (seat, home) in homes.iter().enumerate() {
             home.iter().for_each(|&at| engine.hatch(seat, at));
@@ -138,7 +145,7 @@ impl Engine {
     /// Takes in the ants that were hatched outside a turn.
     pub(super) fn settle(&mut self) {
         self.muster();
-        self.look();
+        self.colonies.iter_mut().for_each(|colony| colony.has_looked = false);
     }
 
     /// Turns played so far.
@@ -171,6 +178,7 @@ impl Engine {
     /// Plays one turn. `supply` drops the new food.
     pub fn advance<T>(&mut self, supply: impl FnOnce(&mut Self) -> T) -> T {
         self.turn += 1;
+        self.leave_trails();
         self.march();
         self.fight();
         let besieged = self.hills.iter().filter(|hill| self.fallen.contains(hill.at));
@@ -181,7 +189,6 @@ impl Engine {
         self.gather();
         let supplied = supply(self);
         self.dominance.track(self.dominant(), stalled);
-        self.look();
         supplied
     }
 
@@ -189,13 +196,18 @@ impl Engine {
         let ant = |at: Cell| (at.row, at.col, usize::from(self.occupant[at].owner));
         let hill = |hill: &StandingHill| (hill.at.row, hill.at.col, hill.owner);
         let colonies = || self.colonies.iter();
+        let mut sight = Bits::new(self.size);
+        let visible = |colony: &Colony| {
+            self.ranges.survey(colony.ants.iter().map(|ant| ant.at), &mut sight);
+            sight.count()
+        };
         State {
             ants: self.ants.cells().into_iter().map(ant).collect(),
             food: self.food.cells(),
             hills: self.hills.iter().map(hill).collect(),
             hive: colonies().map(|colony| colony.hive).collect(),
             scores: colonies().map(|colony| colony.score).collect(),
-            visible: colonies().map(|colony| colony.sight.count()).collect(),
+            visible: colonies().map(visible).collect(),
         }
     }
 
@@ -232,7 +244,7 @@ impl Engine {
     }
 
     fn fight(&mut self) {
-        let mut fighters = std::mem::take(&mut self.fighters);
+        let mut fighters = std::mem::take(&mut self.scratch);
         for colony in &self.colonies {
             for ant in &colony.ants {
                 if self.ranges.in_battle(ant.at, &self.ants, &colony.cells)
@@ -256,7 +268,7 @@ impl Engine {
             self.ants.remove(at);
             self.fallen.insert(at);
         }
-        self.fighters = fighters;
+        self.scratch = fighters;
     }
 
     fn foes(&self, of: Cell) -> impl Iterator<Item = Occupant> {
@@ -314,32 +326,50 @@ impl Engine {
     }
 
     fn gather(&mut self) {
-        for (seat, colony) in (0..).zip(&mut self.colonies) {
-            for ant in &colony.ants {
-                for at in self.size.neighbours(ant.at) {
-                    if self.food.contains(at) {
-                        let rival = |&near: &Cell| {
-                            self.ants.contains(near) && self.occupant[near].owner != seat
-                        };
-                        let contested = self.size.neighbours(at).iter().any(rival);
-                        colony.hive += usize::from(!contested);
-                        self.food.remove(at);
-                        self.food_count -= 1;
-                    }
-                }
+        let mut within_reach = std::mem::take(&mut self.scratch);
+        let words = |row| and(self.food.rows[row], self.ants.roughly_beside(row));
+        each_cell(self.size.rows, words, |at| within_reach.push(at));
+        for at in within_reach.drain(..) {
+            let beside = self.size.neighbours(at).into_iter();
+            let seats = beside
+                .filter(|&near| self.ants.contains(near))
+                .fold(0_u32, |seats, near| seats | 1 << self.occupant[near].owner);
+            if seats.is_power_of_two() {
+                self.colonies[seats.ilog2() as usize].hive += 1;
+            }
+            if seats != 0 {
+                self.food.remove(at);
+                self.food_count -= 1;
+            }
+        }
+        self.scratch = within_reach;
+    }
+
+    /// Sight is much of a turn's cost, and a replay is mostly played without it. So a colony that
+    /// nobody observes only notes where it has been.
+    fn leave_trails(&mut self) {
+        for colony in &mut self.colonies {
+            if !std::mem::take(&mut colony.has_looked) {
+                let trail = colony.trail.get_or_insert_with(|| Bits::new(self.size));
+                colony.ants.iter().for_each(|ant| trail.insert(ant.at));
             }
         }
     }
 
-    fn look(&mut self) {
-        for colony in &mut self.colonies {
-            colony.sight.clear();
-            for ant in &colony.ants {
-                self.ranges.reveal(ant.at, &mut colony.sight);
-            }
-            if colony.known_water.absorb(&colony.sight, &self.water) {
-                colony.water_json.clear();
-            }
+    /// Brings a colony's sight and its knowledge of the water up to this turn.
+    pub(super) fn look(&mut self, seat: usize) {
+        let colony = &mut self.colonies[seat];
+        if std::mem::replace(&mut colony.has_looked, true) {
+            return;
+        }
+        let mut has_learnt = false;
+        if let Some(trail) = colony.trail.take() {
+            self.ranges.survey(trail.cells(), &mut colony.sight);
+            has_learnt = colony.known_water.absorb(&colony.sight, &self.water);
+        }
+        self.ranges.survey(colony.ants.iter().map(|ant| ant.at), &mut colony.sight);
+        if colony.known_water.absorb(&colony.sight, &self.water) || has_learnt {
+            colony.water_json.clear();
         }
     }
 }

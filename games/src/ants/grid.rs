@@ -64,8 +64,13 @@ impl Size {
         }
     }
 
+    /// In the order of `SIDES`.
+    #[inline]
     pub fn neighbours(self, of: Cell) -> [Cell; 4] {
-        SIDES.map(|side| self.step(of, side))
+        let [north, south] = either_side(of.row.into(), self.rows);
+        let [west, east] = either_side(of.col.into(), self.cols);
+        let (row, col) = (of.row.into(), of.col.into());
+        [cell(north, col), cell(row, east), cell(south, col), cell(row, west)]
     }
 
     /// How far south and east `to` lies from `from`.
@@ -74,6 +79,7 @@ impl Size {
     }
 
     /// The squared distance, the shorter way round on each axis.
+    #[inline]
     pub fn distance2(self, a: Cell, b: Cell) -> usize {
         let gap = |a: u8, b: u8, side: usize| {
             let straight = usize::from(a.abs_diff(b));
@@ -83,6 +89,13 @@ impl Size {
     }
 }
 
+/// The places before and after one on a wrapping axis.
+#[inline]
+fn either_side(place: usize, side: usize) -> [usize; 2] {
+    [if place == 0 { side - 1 } else { place - 1 }, if place + 1 == side { 0 } else { place + 1 }]
+}
+
+#[inline]
 fn cell(row: usize, col: usize) -> Cell {
     Cell { row: row as u8, col: col as u8 }
 }
@@ -117,6 +130,37 @@ impl<T> IndexMut<Cell> for Grid<T> {
 /// One row's bits. Every board uses the widest form, so that row operations are straight-line SIMD.
 pub type Row = [u64; 4];
 
+/// Visits, row-major, the cells that `words` gives for each row. The words that have any are
+/// listed first, since a branch on each would be mispredicted for most cells.
+#[inline]
+pub fn each_cell(rows: usize, words: impl Fn(usize) -> Row, mut visit: impl FnMut(Cell)) {
+    const ROWS: usize = 32;
+    let (mut found, mut places) = ([0; 4 * ROWS], [0_u16; 4 * ROWS]);
+    for first in (0..rows).step_by(ROWS) {
+        let mut count = 0;
+        for row in first..rows.min(first + ROWS) {
+            for (word, bits) in words(row).into_iter().enumerate() {
+                let at = count % (4 * ROWS);
+                (found[at], places[at]) = (bits, (row * 256 + word * 64) as u16);
+                count += usize::from(bits != 0);
+            }
+        }
+        let mut next = 0;
+        while next < count {
+            let at = next % (4 * ROWS);
+            let place = usize::from(places[at]) + found[at].trailing_zeros() as usize;
+            visit(cell(place / 256, place % 256));
+            found[at] &= found[at] - 1;
+            next += usize::from(found[at] == 0);
+        }
+    }
+}
+
+#[inline]
+pub fn and(a: Row, b: Row) -> Row {
+    std::array::from_fn(|word| a[word] & b[word])
+}
+
 /// A set of cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bits {
@@ -150,6 +194,12 @@ impl Bits {
         self.rows[usize::from(at.row)][usize::from(at.col / 64)] &= !(1 << (at.col % 64));
     }
 
+    #[inline]
+    pub fn set(&mut self, at: Cell, is_member: bool) {
+        let word = &mut self.rows[usize::from(at.row)][usize::from(at.col / 64)];
+        *word = *word & !(1 << (at.col % 64)) | u64::from(is_member) << (at.col % 64);
+    }
+
     pub fn clear(&mut self) {
         self.rows.fill(Row::default());
     }
@@ -172,19 +222,19 @@ impl Bits {
 
     /// Visits, row-major, the cells that are also in `mask`.
     #[inline]
-    pub fn each_within(&self, mask: &Bits, mut visit: impl FnMut(Cell)) {
-        for (row, (ours, mask)) in self.rows.iter().zip(&mask.rows).enumerate() {
-            let shared: Row = std::array::from_fn(|word| ours[word] & mask[word]);
-            if shared == Row::default() {
-                continue;
-            }
-            for (word, mut bits) in shared.into_iter().enumerate() {
-                while bits != 0 {
-                    visit(cell(row, word * 64 + bits.trailing_zeros() as usize));
-                    bits &= bits - 1;
-                }
-            }
-        }
+    pub fn each_within(&self, mask: &Bits, visit: impl FnMut(Cell)) {
+        each_cell(self.rows.len(), |row| and(self.rows[row], mask.rows[row]), visit);
+    }
+
+    /// The cells of a row that have a member beside them, and the ends of its words.
+    #[inline]
+    pub fn roughly_beside(&self, row: usize) -> Row {
+        let [north, south] = either_side(row, self.rows.len());
+        let (north, own, south) = (self.rows[north], self.rows[row], self.rows[south]);
+        let ends = |word: usize| 1 | 1 << (self.cols - 1).wrapping_sub(64 * word).min(63);
+        std::array::from_fn(|word| {
+            north[word] | south[word] | own[word] << 1 | own[word] >> 1 | ends(word)
+        })
     }
 
     /// The cells, row-major.

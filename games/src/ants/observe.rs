@@ -8,6 +8,7 @@ use crate::Observation;
 impl Engine {
     /// Overwrites `view` with what `seat` knows.
     pub fn observe(&mut self, seat: usize, view: &mut Observation) {
+        self.look(seat);
         let colony = &mut self.colonies[seat];
         if colony.water_json.is_empty() {
             Json(&mut colony.water_json).runs(&colony.known_water);

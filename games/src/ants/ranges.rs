@@ -9,6 +9,9 @@ pub const ATTACK: usize = 5;
 
 const SIGHT_RADIUS: usize = SIGHT.isqrt();
 
+/// Of a row: one vector on any machine.
+type Half = [u64; 2];
+
 pub struct Ranges {
     size: Size,
     /// For each column and reach, the columns that near to it.
@@ -45,25 +48,28 @@ impl Ranges {
         Ranges { size, spans }
     }
 
-    /// Adds what an ant at `from` sees.
-    #[inline]
-    pub fn reveal(&self, from: Cell, sight: &mut Bits) {
-        self.each_row(from, SIGHT_DISC, |row, span| {
-            let seen = &mut sight.rows[row];
-            *seen = std::array::from_fn(|word| seen[word] | span[word]);
-        });
+    /// Overwrites `sight` with what ants on these cells see.
+    pub fn survey(&self, ants: impl IntoIterator<Item = Cell>, sight: &mut Bits) {
+        sight.clear();
+        for from in ants {
+            self.each_half_row(from, SIGHT_DISC, |row, half, span| {
+                let seen = &mut sight.rows[row].as_chunks_mut().0[half];
+                *seen = [seen[0] | span[0], seen[1] | span[1]];
+            });
+        }
     }
 
     /// Whether any of `ants` outside `friends` is in attack range of `from`.
     #[inline]
     pub fn in_battle(&self, from: Cell, ants: &Bits, friends: &Bits) -> bool {
-        let mut foes = Row::default();
-        self.each_row(from, ATTACK_DISC, |row, span| {
-            let (ants, friends) = (ants.rows[row], friends.rows[row]);
+        let mut foes = [0; 2];
+        self.each_half_row(from, ATTACK_DISC, |row, half, span| {
+            let of = |cells: &Bits| -> Half { cells.rows[row].as_chunks().0[half] };
+            let (ants, friends) = (of(ants), of(friends));
             foes =
                 std::array::from_fn(|word| foes[word] | ants[word] & !friends[word] & span[word]);
         });
-        foes != Row::default()
+        foes != [0; 2]
     }
 
     /// The cells in attack range of `from`, its own included.
@@ -75,18 +81,25 @@ impl Ranges {
         })
     }
 
-    #[inline]
-    fn each_row<const N: usize>(
+    /// Skips a half that the disc does not reach, as it seldom reaches both.
+    #[inline(always)]
+    fn each_half_row<const N: usize>(
         &self,
         from: Cell,
         disc: [usize; N],
-        mut visit: impl FnMut(usize, &Row),
+        mut visit: impl FnMut(usize, usize, Half),
     ) {
-        let spans = &self.spans[usize::from(from.col)];
-        let mut row = usize::from(self.size.step(from, (-(N as i32 / 2), 0)).row);
-        for reach in disc {
-            visit(row, &spans[reach]);
-            row = if row + 1 == self.size.rows { 0 } else { row + 1 };
+        let (spans, rows) = (&self.spans[usize::from(from.col)], self.size.rows);
+        let top = usize::from(self.size.step(from, (-(N as i32 / 2), 0)).row);
+        for half in 0..2 {
+            let span = |line: usize| -> Half { spans[disc[line]].as_chunks().0[half] };
+            if span(N / 2) == [0; 2] {
+                continue;
+            } else if top + N <= rows {
+                (0..N).for_each(|line| visit(top + line, half, span(line)));
+            } else {
+                (0..N).for_each(|line| visit((top + line) % rows, half, span(line)));
+            }
         }
     }
 }

@@ -303,8 +303,11 @@ proptest! {
         while fast.outcome().is_none() {
             let orders: Vec<_> = (0..players).map(|seat| brawl(&map, &fast, seat, &mut dice)).collect();
             for (seat, orders) in orders.iter().enumerate() {
-                fast.observe(seat, &mut view);
-                prop_assert_eq!(serde_json::from_str::<Value>(&view.json).unwrap(), plain.observation(seat));
+                // Later seats go unobserved for longer, and must still know what their ants passed.
+                if (fast.turn() as usize).is_multiple_of(1 + 4 * seat) {
+                    fast.observe(seat, &mut view);
+                    prop_assert_eq!(serde_json::from_str::<Value>(&view.json).unwrap(), plain.observation(seat));
+                }
                 fast.command(seat, orders);
             }
             let food = rain(&map, &mut dice);
