@@ -46,6 +46,10 @@ impl Meetings {
                 strengths[player] = gained / given;
                 change = change.max((strengths[player] / own - 1.0).abs());
             }
+            // Only those draws set the common scale, which would take a thousand rounds to drift there.
+            let expected: f64 = strengths.iter().map(|own| own / (own + 1.0)).sum();
+            let scale = strengths.len() as f64 / expected - 1.0;
+            strengths.iter_mut().for_each(|own| *own *= scale);
             if change < 1e-7 {
                 break;
             }

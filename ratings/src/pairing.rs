@@ -110,12 +110,12 @@ impl Field {
         let mut candidates = Vec::from_iter(self.entries.iter().filter_map(|(&id, (guest, _))| {
             let weight = interest(host.skill, guest.skill)
                 * if guest.class == host.class { 1.0 } else { other_classes };
-            guests.binary_search(&guest.owner).ok().map(|_| (id, weight))
+            guests.binary_search(&guest.owner).ok().map(|_| ((id, guest.owner), weight))
         }));
         let mut seats = vec![first];
         while seats.len() < tables[table] {
-            let guest = draw(&candidates, dice)?;
-            candidates.retain(|&(id, _)| self.contender(id).owner != self.contender(guest).owner);
+            let (guest, owner) = draw(&candidates, dice)?;
+            candidates.retain(|&((_, other), _)| other != owner);
             seats.push(guest);
         }
         Some(self.seat(table, seats, dice))
@@ -171,7 +171,7 @@ fn interest(host: Skill, guest: Skill) -> f64 {
     doubt * ((-gap).exp() + 0.001)
 }
 
-fn draw(weighted: &[(i64, f64)], dice: &mut Dice) -> Option<i64> {
+fn draw<T: Copy>(weighted: &[(T, f64)], dice: &mut Dice) -> Option<T> {
     const STEPS: usize = 1 << 30;
     let total: f64 = weighted.iter().map(|candidate| candidate.1).sum();
     let mut left = total * dice.below(STEPS) as f64 / STEPS as f64;
