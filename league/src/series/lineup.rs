@@ -268,6 +268,9 @@ impl League {
 
     /// A roster must keep six that can play.
     pub(crate) fn require_off_the_roster(&self, db: &Connection, version: i64) -> Result<()> {
+        if !self.is_series() {
+            return Ok(());
+        }
         let (lineup, candidates) = (Lineup::read(db)?, Candidate::all(db)?);
         let is_needed = |name: &String| {
             lineup.roster.contains(name)
