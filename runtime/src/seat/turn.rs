@@ -10,11 +10,17 @@ use crate::{Answer, Error, Fault, Label, Result, Sandbox, Stage};
 use agon_games::{Observation, Seed};
 use agon_values::{Number, Packer};
 use std::borrow::Cow;
+use std::cell::Cell;
 
 /// How much more than its memory cap a command's answer may be.
 const COMMAND_ANSWER: usize = 4 << 20;
 /// The same for all of a `step` agent's outputs, and for each adapter's value.
 const PORTS: usize = 16 << 20;
+
+thread_local! {
+    /// The last turn's packed observation. With a large memory, fresh pages cost far more than the copy.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 pub struct Turn<'a> {
     seat: &'a Seat,
@@ -122,6 +128,11 @@ impl<'a> Turn<'a> {
             Err(Stop::Host(error)) => return Err(error),
         };
         self.enter(Stage::Referee);
+        if let Cow::Owned(packed) = std::mem::take(&mut self.packed)
+            && !packed.is_empty()
+        {
+            SPARE.set(packed);
+        }
         let Turn { ask, budget, log, inputs, outputs, ignored, fuel_by_stage, .. } = self;
         let usage =
             Usage { fuel: fuel_by_stage, cpu: budget.deadline.spent(), ram: budget.peak_ram };
@@ -359,7 +370,9 @@ impl<'a> Turn<'a> {
 
     /// The seed for `sample`, `$obs` and `$limits`.
     fn pack_turn(&self) -> Result<Packer, String> {
-        let mut turn = Packer(Vec::with_capacity(2 * self.view.json.len() + 256));
+        let mut turn = Packer(SPARE.take());
+        turn.0.clear();
+        turn.0.reserve(2 * self.view.json.len() + 256);
         turn.0.extend(self.seed.derive("adapters", &[]).0);
         turn.list(|both| {
             both.object(|observation| {
