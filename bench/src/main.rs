@@ -14,6 +14,7 @@ mod native;
 mod networks;
 mod plain_jaq;
 mod report;
+mod scale;
 mod scaling;
 mod series;
 mod start_up;
@@ -43,6 +44,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("league", league::measure),
     ("fleet", fleet::measure),
     ("series", series::measure),
+    ("scale", scale::measure),
     ("viewer", viewer::measure),
     ("ladder", ladder::measure),
 ];
