@@ -5,7 +5,6 @@ use crate::Blob;
 use crate::field::Field;
 use crate::kernel;
 use crate::nonzero::Nonzero;
-use crate::repeats::Repeats;
 use crate::view::Taps;
 use agon_plan::{Conv, LANES};
 
@@ -20,26 +19,23 @@ pub fn convolve(
 ) {
     let (weights, bias) = (blob.floats(conv.weights), blob.floats(conv.bias));
     let floor = if conv.relu { 0.0 } else { f32::NEG_INFINITY };
+    let tap_count = conv.kernel[0] * conv.kernel[1];
+    out.share_readers(input, taps, tap_count, worst_case);
     if conv.is_depthwise() {
         return depthwise(taps, weights, bias, floor, input, out);
     }
     let [inputs, outputs] = conv.channels.map(|channels| channels / conv.groups);
-    let (outputs, tap_count) = (outputs.next_multiple_of(LANES), conv.kernel[0] * conv.kernel[1]);
-    let stride = out.size.stride();
+    let (outputs, stride) = (outputs.next_multiple_of(LANES), out.size.stride());
     _ = out.open();
     for (group, weights) in weights.chunks_exact(tap_count * inputs * outputs).enumerate() {
         let mut nonzero =
             Nonzero::of(input, group * inputs..(group + 1) * inputs, tap_count, worst_case);
-        let (mut repeats, own) = (Repeats::default(), group * outputs..(group + 1) * outputs);
-        for (slot, &cell) in (1..).zip(&out.cells) {
-            let (earlier, rest) = out.data.split_at_mut(slot * stride);
-            // SAFETY: these are the field and the taps from above.
-            let (terms, floats) =
-                (unsafe { nonzero.terms(input, taps, cell) }, &mut rest[own.clone()]);
-            match repeats.find(terms, slot).filter(|_| !worst_case) {
-                Some(same) => floats.copy_from_slice(&earlier[same * stride..][own.clone()]),
-                // SAFETY: the terms name this group's rows.
-                None => unsafe { kernel::sum(terms, weights, &bias[own.clone()], floor, floats) },
+        let own = group * outputs..(group + 1) * outputs;
+        for (&cell, floats) in out.cells.iter().zip(out.data.chunks_exact_mut(stride).skip(1)) {
+            // SAFETY: these are the field and the taps from above, and the terms name this group's rows.
+            unsafe {
+                let terms = nonzero.terms(input, taps, cell);
+                kernel::sum(terms, weights, &bias[own.clone()], floor, &mut floats[own.clone()]);
             }
         }
     }

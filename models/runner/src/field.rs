@@ -53,10 +53,13 @@ impl Size {
 
 pub struct Field {
     pub size: Size,
-    /// The cells that are needed, in the order of their slots, which count from 1.
+    /// The cells that are needed, in the order of their slots, which count from 1. Of those that
+    /// share a slot, only the first is listed.
     pub cells: Vec<u32>,
     /// Each cell's slot, after one entry for whatever lies outside. Slot 0 is all zeros.
     pub slots: Vec<u32>,
+    /// Whether many cells share a slot, once that is settled.
+    pub repeats: Option<bool>,
     /// For each row and column, the first that holds the same. Empty if that is not known.
     pub alike: [Vec<i32>; 2],
     /// A stride of floats for each slot, and a vector more for loads that run past the last.
@@ -71,14 +74,14 @@ impl Field {
         } else {
             (Vec::new(), vec![0; size.cells() + 1])
         };
-        Field { size, cells, slots, alike: Default::default(), data: Vec::new() }
+        Field { size, cells, slots, repeats: None, alike: Default::default(), data: Vec::new() }
     }
 
     /// `walk` names cells that are needed. A negative one lies outside.
     #[inline(never)]
     pub fn need(&mut self, walk: impl FnOnce(&mut Need)) {
         let len = self.cells.len();
-        if len < self.size.cells() {
+        if len < self.size.cells() && self.data.is_empty() {
             let mut cells = vec![0; self.size.cells() + 1];
             cells[..len].copy_from_slice(&self.cells);
             self.slots[0] = u32::MAX;

@@ -1,49 +1,84 @@
-//! Cells whose few terms have been summed before. On a board's planes most neighbourhoods are one
-//! of a few, such as open land in sight, and the same terms give the same bits.
+//! Cells that share a slot, since they hold the same. A board's planes have few kinds of cell, and
+//! most neighbourhoods are one of a few, such as open land in sight. A convolution gives the same
+//! bits wherever it reads the same slots, so it computes each of those once.
 
-use crate::kernel::Terms;
+use crate::field::Field;
+use crate::view::Taps;
 
-const ENTRIES: usize = 256;
-/// Longer lists hardly ever repeat.
-const MOST_TERMS: usize = 32;
+const MOST_ENTRIES: usize = 1024;
+/// Words in the key of a neighbourhood.
+const WORDS: usize = 3;
 
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    slot: usize,
-    len: usize,
-    /// Four terms to a pair: their values' bits, and their rows'.
-    terms: [([u64; 2], u64); MOST_TERMS / 4],
-}
-
-pub struct Repeats(Vec<Entry>);
-
-impl Default for Repeats {
-    fn default() -> Self {
-        Repeats(vec![Entry::default(); ENTRIES])
+impl Field {
+    /// For a field that has been computed. Wide ones hardly ever repeat.
+    pub fn share_equals(&mut self, worst_case: bool) {
+        fn of_width<const N: usize>(field: &mut Field, worst_case: bool) {
+            let data = std::mem::take(&mut field.data);
+            let words = data.as_chunks().0.as_chunks::<N>().0;
+            let word =
+                |[low, high]: [f32; 2]| u64::from(low.to_bits()) | u64::from(high.to_bits()) << 32;
+            let key = |slot: usize, _| std::array::from_fn::<_, N, _>(|at| word(words[slot][at]));
+            let kept = field.share(worst_case, key);
+            for ((_, floats), slot) in field.open().zip(kept) {
+                floats[..2 * N].copy_from_slice(&data[slot as usize * 2 * N..][..2 * N]);
+            }
+        }
+        match self.size.stride() {
+            _ if self.repeats.is_some() => {}
+            4 => of_width::<2>(self, worst_case),
+            8 => of_width::<4>(self, worst_case),
+            12 => of_width::<6>(self, worst_case),
+            16 => of_width::<8>(self, worst_case),
+            _ => {}
+        }
     }
-}
 
-impl Repeats {
-    /// An earlier slot with these very terms. Otherwise they are noted as this slot's.
-    #[inline(always)]
-    pub fn find(&mut self, terms: Terms, slot: usize) -> Option<usize> {
-        let len = Some(terms.rows.len() / 4).filter(|&len| len <= MOST_TERMS / 4)?;
-        // SAFETY: both lists hold `4 * len` terms, and any bits are integers.
-        let four = |index: usize| unsafe {
-            let values = terms.values.as_ptr().cast::<[u64; 2]>().add(index).read_unaligned();
-            (values, terms.rows.as_ptr().cast::<u64>().add(index).read_unaligned())
-        };
-        let hash = (0..len)
-            .fold(0, |hash: u64, index| (hash ^ four(index).1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let (entry, mut differs) = (&mut self.0[(hash >> 56) as usize % ENTRIES], 0);
-        for (index, kept) in entry.terms[..len].iter_mut().enumerate() {
-            let (([a, b], c), ([x, y], z)) = (*kept, four(index));
-            (differs, *kept) = (differs | a ^ x | b ^ y | c ^ z, ([x, y], z));
+    /// For the output of a convolution, before it is computed.
+    pub fn share_readers(&mut self, input: &Field, taps: &Taps, count: usize, worst_case: bool) {
+        let bits = usize::BITS - input.cells.len().leading_zeros();
+        let fits = count.div_ceil(WORDS) * bits as usize <= 64;
+        self.repeats = Some(false);
+        if worst_case || fits && input.repeats == Some(true) {
+            self.share(worst_case, |_, cell| {
+                let mut key = [0; WORDS];
+                taps.each(
+                    cell,
+                    #[inline(always)]
+                    |source| key = [key[1], key[2], key[0] << bits | input.slot(source) as u64],
+                );
+                key
+            });
         }
-        if differs == 0 && entry.len == len {
-            return Some(entry.slot);
+    }
+
+    /// Gives a cell the slot of an earlier one with its key, if that is still in a small table.
+    /// `key` takes a slot and its cell. Returns the former slots of the cells that are left.
+    #[inline(never)]
+    fn share<const N: usize>(
+        &mut self,
+        worst_case: bool,
+        key: impl Fn(usize, u32) -> [u64; N],
+    ) -> Vec<u32> {
+        let count = self.cells.len();
+        let mut table = vec![([0; N], 0); (count / 4).next_power_of_two().min(MOST_ENTRIES)];
+        let (mut kept, last) = (Vec::with_capacity(count), table.len() - 1);
+        for slot in 1..=count {
+            let cell = self.cells[slot - 1];
+            let key = key(slot, cell);
+            let mix = |hash: u64, word: &u64| {
+                (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            };
+            let entry = &mut table[(key.iter().fold(0, mix) >> 54) as usize & last];
+            let differs = (0..N).fold(0, |bits, word| bits | key[word] ^ entry.0[word]);
+            if differs != 0 || entry.1 == 0 || worst_case {
+                self.cells[kept.len()] = cell;
+                kept.push(slot as u32);
+                *entry = (key, kept.len() as u32);
+            }
+            self.slots[cell as usize + 1] = entry.1;
         }
-        (entry.slot, entry.len) = (slot, len);
-        None
+        self.cells.truncate(kept.len());
+        self.repeats = Some(4 * kept.len() <= 3 * count);
+        kept
     }
 }

@@ -241,6 +241,9 @@ impl Run {
 
     fn compute(&mut self, step: &Step, op: &FieldOp, taps: Option<&Taps>) -> Result<()> {
         let mut field = self.fields[step.outputs[0]].take().expect("it was measured");
+        if let (FieldOp::Conv(_), Some(input)) = (op, &mut self.fields[step.inputs[0]]) {
+            input.share_equals(self.worst_case);
+        }
         let (out, input) = (&mut field, |index: usize| self.field(step.inputs[index]));
         match (op, taps) {
             (FieldOp::Conv(conv), Some(taps)) => {
