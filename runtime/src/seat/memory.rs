@@ -4,7 +4,8 @@ use super::{command, json};
 use crate::manifest::{ANT_MEMORY, Bindings, MEMORY, Manifest};
 use crate::sandbox::Value;
 use agon_games::Observation;
-use agon_values::Tensor;
+use agon_values::{Dtype, Node, Tensor};
+use bytes::Bytes;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -70,6 +71,19 @@ impl Memory {
             ));
         }
         Ok(keys)
+    }
+
+    /// An adapter's value. Most memories come back from theirs unchanged, and then are not copied.
+    pub fn tensor_from(&self, node: Node, dtype: Dtype) -> Result<Tensor, String> {
+        let Node::Tensor(packed) = node else { return node.to_tensor(Some(dtype)) };
+        let keep = |data: &[u8]| {
+            let same = self.held().0.find_map(|(_, value)| match value {
+                Value::Tensor(held) if held.data() == data => Some(held.data().clone()),
+                _ => None,
+            });
+            same.unwrap_or_else(|| Bytes::copy_from_slice(data))
+        };
+        packed.unpack(keep)?.cast(dtype)
     }
 
     /// Checks what the seat would hold if this answer stood.

@@ -206,7 +206,7 @@ impl<'a> Turn<'a> {
         let is_command = self.seat.agent.program.as_ref().is_some_and(|program| program.is_command);
         let as_ports = !is_command && self.manifest.input_adapters().next().is_none();
         let is_port = |value: &Value| as_ports && matches!(value, Value::Tensor(_));
-        let (mut program, mut total) = (0, 0);
+        let (memory, mut program, mut total) = (&self.seat.memory, 0, 0);
         for (name, input) in self.manifest.inputs() {
             let value = if input.adapter.is_some() {
                 program += 1;
@@ -215,7 +215,7 @@ impl<'a> Turn<'a> {
                     None => json::write(&node, limit).map(Value::Json),
                     Some(shape) => {
                         let tensor = shape.widen(
-                            shape.complete_empty(node.to_tensor(Some(shape.dtype))?, &bindings),
+                            shape.complete_empty(memory.tensor_from(node, shape.dtype)?, &bindings),
                         )?;
                         shape.check(&tensor, &mut bindings).map(|()| Value::Tensor(tensor))
                     }
