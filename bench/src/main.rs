@@ -16,6 +16,7 @@ mod own_game;
 mod plain_jaq;
 mod repeat;
 mod report;
+mod scale;
 mod scaling;
 mod series;
 mod start_up;
@@ -46,6 +47,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("league", league::measure),
     ("fleet", fleet::measure),
     ("series", series::measure),
+    ("scale", scale::measure),
     ("viewer", viewer::measure),
     ("ladder", ladder::measure),
     ("repeat", repeat::measure),
