@@ -62,16 +62,18 @@ programs:
 
 lint: wasm-targets $(VENV)/tools $(NODE)/tools
 	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown -p agon-jq -- -D warnings
 	cargo clippy --locked --target wasm32-wasip2 $$(bash guests/build.sh --packages) -- -D warnings
 	cargo clippy --locked --target wasm32-wasip2 -p agon-runner --features engine -- -D warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	$(VENV)/bin/ruff format --check --no-cache .
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir target/mypy bench python/agon python/examples
 	$(NODE)/node_modules/.bin/eslint --config $(NODE)/eslint.config.js .
 	$(NODE)/node_modules/.bin/tsc -p .ci
-	$(VENV)/bin/shellcheck .ci/run guests/build.sh deploy/dist.sh bench/local_model/play.sh
+	$(VENV)/bin/shellcheck .ci/run guests/build.sh deploy/dist.sh bench/local_model/play.sh fuzz/*.sh
 
 # `make bench ONLY="hosting threads"` runs some sections.
 bench: $(VENV)/tools $(NODE)/tools programs target/rivals

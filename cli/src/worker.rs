@@ -28,6 +28,9 @@ pub struct Nats {
     /// Its key
     #[arg(long, value_name = "PEM", requires = "nats_cert")]
     nats_key: Option<PathBuf>,
+    /// Allow a broker on another machine without TLS, which exposes bundles, seeds and its password
+    #[arg(long, requires = "nats")]
+    insecure: bool,
 }
 
 impl Nats {
@@ -39,6 +42,7 @@ impl Nats {
             credentials: self.nats_creds,
             authority: self.nats_ca,
             identity,
+            insecure: self.insecure,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::failed;
 use agon_league::{Refusal, Result};
+use agon_runtime::http::is_local;
 use async_nats::jetstream::{self, Context};
 use async_nats::{ConnectOptions, ServerAddr};
 use std::path::PathBuf;
@@ -28,6 +29,8 @@ pub struct Access {
     pub authority: Option<PathBuf>,
     /// A certificate of our own, and its key.
     pub identity: Option<(PathBuf, PathBuf)>,
+    /// Allows a broker on another machine without TLS.
+    pub insecure: bool,
 }
 
 #[derive(Clone)]
@@ -85,13 +88,18 @@ impl Broker {
         if let Some((certificate, key)) = access.identity.clone() {
             options = options.add_client_certificate(certificate, key).require_tls(true);
         }
+        let is_exposed = !access.insecure && !servers.iter().all(|server| is_local(server.host()));
+        let mut help =
+            "check that `nats-server -js` runs there, and the credentials and certificates";
+        if is_exposed {
+            options = options.require_tls(true);
+            help = "check that `nats-server -js` runs there with TLS; --insecure sends bundles and seeds in the clear";
+        }
         let place = format!("{}:{}", servers[0].host(), servers[0].port());
-        let client = options.connect(servers).await.map_err(|why| {
-            refuse(
-                &format!("{place} cannot be used: {why}"),
-                "check that `nats-server -js` runs there, and the credentials and certificates",
-            )
-        })?;
+        let client = options
+            .connect(servers)
+            .await
+            .map_err(|why| refuse(&format!("{place} cannot be used: {why}"), help))?;
         Ok(Broker { js: jetstream::new(client), name: access.name.clone() })
     }
 

@@ -48,7 +48,7 @@ pub fn repack(package: &Package) {
 }
 
 pub fn sandbox(allocator: Allocator) -> Sandbox {
-    Sandbox::new(Settings { cache: None, allocator, compiler: None }).unwrap()
+    Sandbox::new(Settings { cache: None, allocator, is_baseline: false, compiler: None }).unwrap()
 }
 
 /// `ports` is the rest of the manifest.

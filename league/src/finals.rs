@@ -121,6 +121,10 @@ pub(crate) fn fit(db: &Connection) -> Result<BTreeMap<i64, Fitted>> {
     )?;
     let mut games = BTreeMap::<i64, u64>::new();
     seats.iter().for_each(|seat| *games.entry(seat.1).or_default() += 1);
+    // One whose games were all parked or void is on the same scale, with nothing known of it.
+    for Active { entry, .. } in Active::all(db)?.iter().filter(|_| !seats.is_empty()) {
+        games.entry(*entry).or_default();
+    }
     let entries = Vec::from_iter(games.keys().copied());
     let (mut meetings, index) =
         (Meetings::among(entries.len()), |entry| entries.partition_point(|&other| other < entry));

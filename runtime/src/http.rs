@@ -11,7 +11,7 @@ pub fn client(url: &Uri) -> ureq::Agent {
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
     let config = ureq::Agent::config_builder()
         .tls_config(tls.unversioned_rustls_crypto_provider(crypto).build())
-        .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local(url)))
+        .proxy(ureq::Proxy::try_from_env().filter(|_| !url.host().is_some_and(is_local)))
         .http_status_as_error(false)
         .max_redirects(0)
         .user_agent(concat!("agon/", env!("CARGO_PKG_VERSION")));
@@ -20,11 +20,12 @@ pub fn client(url: &Uri) -> ureq::Agent {
 
 /// Whether others on the network could read what is sent there.
 pub fn is_exposed(url: &Uri) -> bool {
-    url.scheme_str() == Some("http") && !is_local(url)
+    url.scheme_str() == Some("http") && !url.host().is_some_and(is_local)
 }
 
-fn is_local(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+/// Whether it names this machine.
+pub fn is_local(host: &str) -> bool {
+    let host = host.trim_matches(['[', ']']);
     host.eq_ignore_ascii_case("localhost")
         || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
 }

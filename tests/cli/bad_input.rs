@@ -35,6 +35,10 @@ fn mistakes_in_a_manifest() {
         ("agon: 1\nname: a\ngame: chess\ncomponent: bot.wasm", "write `game: ants`"),
         ("agon: 1\nname: a\ngame: ants\ncomponent: gone.wasm", "agent.yaml:4:12"),
         ("agon: 1\nname: a\ngame: ants\ncomponent: agent.yaml", "not WebAssembly"),
+        (
+            &format!("agon: 1\nname: '{:65}'\ngame: ants\ncomponent: bot.wasm", "a"),
+            "no usable name",
+        ),
         ("agon: 1\nname: \"a\\e[2J\"\ngame: ants\ncomponent: bot.wasm", "no usable name"),
     ] {
         desk.write("bot/agent.yaml", manifest);

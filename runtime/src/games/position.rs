@@ -9,7 +9,7 @@ use agon_games::{
 use serde_json::{Map, Value, json};
 
 /// Longer orders are refused before the game sees them, so that no seat can void a match by sheer size.
-const MAX_ORDERS: usize = 1 << 20;
+const MAX_ORDERS: usize = 128 << 10;
 /// Of all orders together. With more, the replay would be too large to read.
 const MAX_RECORD: usize = 256 << 20;
 

@@ -136,7 +136,7 @@ fn unknown_keys(source: &Source) -> Vec<Problem> {
 
 /// Whether it has 1 to 64 printable characters.
 pub fn is_name(name: &str) -> bool {
-    (1..=MAX_NAME).contains(&name.trim().chars().count()) && crate::printable(name) == name
+    !name.trim().is_empty() && name.chars().count() <= MAX_NAME && crate::printable(name) == name
 }
 
 /// Says whether the ports are few enough to check further.

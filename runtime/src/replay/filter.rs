@@ -44,7 +44,7 @@ impl Replay {
     pub fn hide_where(&mut self, is_unwanted: impl Fn((usize, usize), &str) -> bool) -> usize {
         let (mut unread, mut kept, mut hidden) = (&self.record[..], Vec::new(), 0);
         for number in 0.. {
-            let Some((slot, rest)) = Slot::split(unread) else { break };
+            let Some((slot, rest)) = Slot::read(unread) else { break };
             unread = rest;
             if let Slot::Orders { orders, fuel, repairs, exchanges } = slot
                 && let Some(mut texts) = record::texts(orders)

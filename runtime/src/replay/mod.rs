@@ -138,6 +138,12 @@ impl<'a> Slot<'a> {
     pub(crate) fn split(bytes: &'a [u8]) -> Option<(Slot<'a>, &'a [u8])> {
         postcard::take_from_bytes(bytes).ok()
     }
+
+    /// The same for bytes from a file. Real slots are far smaller, and JSON can grow 16-fold as it is read.
+    pub(crate) fn read(bytes: &'a [u8]) -> Option<(Slot<'a>, &'a [u8])> {
+        const MAX_BYTES: usize = 256 << 10;
+        Slot::split(bytes).filter(|(_, rest)| bytes.len() - rest.len() <= MAX_BYTES)
+    }
 }
 
 /// Hashes the play alone: not fuel, labels, limits, names or free text.

@@ -155,7 +155,7 @@ impl<'a> Playback<'a> {
             if settled.is_none() && !self.referee.is_waiting_for(seat) {
                 continue;
             }
-            let Some((slot, rest)) = Slot::split(self.unread) else {
+            let Some((slot, rest)) = Slot::read(self.unread) else {
                 return differs(format!(
                     "{}, seat {seat}: the match goes on, but the replay has no orders for it",
                     self.referee.moment()

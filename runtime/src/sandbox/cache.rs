@@ -1,7 +1,7 @@
 //! Compiled code, kept between runs. Any trouble with it costs a compilation and nothing else.
 
 use super::Refusal;
-use super::vetting::invalid;
+use super::vetting::unloadable;
 use crate::files;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -71,7 +71,7 @@ impl Cache {
         spare: &Spare,
         compile: impl FnOnce() -> Result<Vec<u8>, Refusal>,
     ) -> Result<A, Refusal> {
-        let from_bytes = |compiled| Ok(A::from_bytes(engine, compiled).map_err(invalid)?);
+        let from_bytes = |compiled| Ok(A::from_bytes(engine, compiled).map_err(unloadable)?);
         if let Some(compiled) = spare.get() {
             return from_bytes(compiled);
         }

@@ -78,16 +78,23 @@ pub fn check_resources(needs: Option<ResourcesRequired>) -> Result<(), Unfit> {
             && needs.num_tables <= MAX_TABLES
             && needs.max_initial_table_size <= Some(MAX_TABLE_ELEMENTS as u64)
     });
-    if fits {
-        return Ok(());
-    }
-    Err(Unfit {
+    if fits { Ok(()) } else { Err(too_many_resources()) }
+}
+
+/// A pool applies the same limits as it loads the code, in words of its own.
+pub fn unloadable(error: wasmtime::Error) -> Unfit {
+    let is_pool = error.to_string().contains("pooling allocator");
+    if is_pool { too_many_resources() } else { invalid(error) }
+}
+
+fn too_many_resources() -> Unfit {
+    Unfit {
         topic: Topic::Component,
         cause: format!(
             "a component may have {MAX_MEMORIES} memories and {MAX_TABLES} tables of {MAX_TABLE_ELEMENTS} elements, and this one needs more"
         ),
         help: "link it into fewer modules".to_owned(),
-    })
+    }
 }
 
 /// Names the import that linking failed on, and the others that are from outside WASI.

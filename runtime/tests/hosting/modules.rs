@@ -216,7 +216,7 @@ fn what_cannot_be_an_agent_is_refused_on_loading() {
              (func (export "step") (canon lift (core func $i "f"))))"#,
         "its `step` has the wrong type",
     );
-    refused(&module(&"(memory 1)".repeat(8), ""), "8");
+    refused(&module(&"(memory 1)".repeat(8), ""), "may have 8 memories");
     refused(&module("(table 2000000 funcref)", ""), "1048576");
     refused(&module("(memory 1 1 shared)", ""), "cannot be used");
     refused(&module("(memory i64 1)", ""), "cannot be used");

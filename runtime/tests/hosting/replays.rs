@@ -149,6 +149,21 @@ fn a_forged_replay_does_not_verify() {
 }
 
 #[test]
+fn an_oversized_slot_is_not_read() {
+    let agents = ["random"; 2].map(|name| builtin(&POOLED, name));
+    let with_a_model_named = |name: String| {
+        let mut referee = referee(&agents, &class("open"), 1, 1);
+        let exchange = json!({"asked": name, "sampling": {}, "prompt_sha256": ""});
+        referee.note(0, serde_json::from_value(exchange).unwrap()).unwrap();
+        referee.advance().unwrap();
+        verify(&referee.into_replay().unwrap())
+    };
+    with_a_model_named("m".repeat(255 << 10)).unwrap();
+    let error = with_a_model_named("m".repeat(256 << 10)).unwrap_err();
+    assert!(error.to_string().starts_with("turn 1, seat 0"), "{error}");
+}
+
+#[test]
 fn the_digest_covers_the_play_and_not_fuel_or_limits() {
     let still = |act: &str, class_name: &str, seed| {
         play_out(&POOLED, &vec![load(STEP, acting(act)); 2], &class(class_name), seed, 3).summary

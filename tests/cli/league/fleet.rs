@@ -375,3 +375,13 @@ fn a_worker_fetches_the_organizers_game_and_reports_its_failures() {
     assert_eq!((&status["parked"], &status["benched"]), (&json!([]), &json!([])));
     desk.passes_audit();
 }
+
+#[test]
+fn a_broker_elsewhere_needs_tls() {
+    let desk = Desk::league("", &[]);
+    // It leads to this machine, but is no loopback address.
+    let (_broker, address) = desk.plain_broker("-1");
+    let nats = format!("--nats {}", address.replace("127.0.0.1", "0.0.0.0"));
+    desk.refuses(&format!("worker {nats}"), &["with TLS; --insecure"]);
+    assert_eq!(desk.serve(&format!("--jobs 0 {nats} --insecure")).matches(), 0);
+}

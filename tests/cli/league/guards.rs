@@ -77,6 +77,30 @@ fn each_is_refused_by_name_while_others_are_served() {
 }
 
 #[test]
+fn the_site_rebuilds_only_what_is_short_enough() {
+    let desk =
+        Desk::league("quotas: {matches_per_day: 1, requests_per_second: 9999}", &["random"; 2]);
+    desk.text("league run L --matches 1");
+    let (server, database) = (desk.serve(""), desk.database());
+    let answers = |route: &str, status: u16, part: &str| {
+        let (got, body) = server.send(&format!("GET /site/matches/1/{route}"), "", "");
+        assert!(got == status && body.to_string().contains(part), "{route}: {got} {body}");
+    };
+    answers("lines?from=20&seat=1", 200, "");
+    answers("lines?from=21", 400, "no turn 21");
+    answers("lines?seat=2", 400, "no seat 2");
+    answers("lines?from=-1", 400, "from");
+    for (rounds, status, part) in [(10_001, 422, "up to 10000 turns"), (10_000, 200, "scenery")] {
+        database.execute("UPDATE matches SET rounds = ?", [rounds]).unwrap();
+        answers("heading", status, part);
+    }
+    let hash = database.query_one("SELECT replay FROM matches WHERE id = 1", [], |row| row.get(0));
+    let file = desk.stored(&Value::String(hash.unwrap()));
+    desk.write(&file, vec![0; (8 << 20) + 1]);
+    answers("lines", 422, "8 MiB");
+}
+
+#[test]
 fn a_flood_costs_only_its_sender() {
     let desk = Desk::league("quotas: {requests_per_second: 1}", &[]);
     let (token, server) = (desk.token("red"), desk.serve(""));

@@ -82,3 +82,19 @@ fn a_game_that_always_fails_stops_the_run_and_blames_no_upload() {
             .contains("upload 3 could not be tried: the game failed in `advance`")
     );
 }
+
+#[test]
+fn an_entry_whose_final_was_void_is_still_on_its_scale() {
+    let desk = Desk::own_league("rogue-game", "3");
+    desk.add_settings("options: {fault: ones}\n");
+    desk.game("g", "rogue-game", "1");
+    // Admission is under the options too, so this one is let in before they apply.
+    let settings = desk.read("L/league.yaml");
+    desk.write("L/league.yaml", "{agon: 1, name: a, game: game.wasm}");
+    desk.text("league add L g/bot --owner three");
+    desk.write("L/league.yaml", settings);
+    let table = desk.json("league close L")["standings"].take();
+    let three = table.as_array().unwrap().iter().find(|row| row["owner"] == "three").unwrap();
+    assert!(three["games"] == 0 && three["uncertainty"].as_f64() > Some(100.0), "{table}");
+    desk.passes_audit();
+}

@@ -113,6 +113,7 @@ impl Guest for Nim {
             black_box(vec![1_u8; 32 << 20].leak());
         }
         let taken: u32 = orders[nim().turn as usize % 2].as_ref().unwrap().parse().unwrap();
+        assert!(!(has("ones") && taken == 1), "one is too few");
         NIM.with_borrow_mut(|nim| {
             (nim.pile, nim.turn) = (nim.pile.saturating_sub(taken), nim.turn + 1)
         });

@@ -76,6 +76,9 @@ impl Landscape {
     pub fn connect(mut self, home: Cell) -> Bits {
         let mut seen = self.water.clone();
         for at in self.size.cells() {
+            if seen.contains(at) {
+                continue;
+            }
             let island = self.spread(at, &mut seen);
             if island.len() < SMALLEST_ISLAND {
                 island.into_iter().for_each(|at| self.paint(at, true));
@@ -88,18 +91,18 @@ impl Landscape {
     }
 
     fn paint(&mut self, at: Cell, wet: bool) {
-        let stroke = if wet { Bits::insert } else { Bits::remove };
-        self.images(at).for_each(|image| stroke(&mut self.water, image));
+        self.images(at).for_each(|image| self.water.set(image, wet));
     }
 
     /// The cells that can be walked to from `from` without crossing `seen`, which gains them.
     fn spread(&self, from: Cell, seen: &mut Bits) -> Vec<Cell> {
         let mut found = Vec::new();
         let mut reach = |at, found: &mut Vec<Cell>| {
-            if !seen.contains(at) {
-                seen.insert(at);
-                found.push(at);
-            }
+            // Without a branch, since whether a cell is new cannot be predicted.
+            let len = found.len() + usize::from(!seen.contains(at));
+            seen.insert(at);
+            found.push(at);
+            found.truncate(len);
         };
         reach(from, &mut found);
         let mut next = 0;
@@ -113,6 +116,9 @@ impl Landscape {
     /// The least water between `home`'s land and any other, if there is any other.
     fn shortest_tunnel(&self, home: Cell) -> Option<Vec<Cell>> {
         let mainland = self.spread(home, &mut self.water.clone());
+        if mainland.len() + self.water.count() == self.size.area() {
+            return None;
+        }
         let mut seen = Bits::from_cells(self.size, mainland.iter().copied());
         let mut came_from = Grid::new(self.size, None);
         let mut frontier = VecDeque::from(mainland);
@@ -147,14 +153,14 @@ impl Landscape {
         size.cells().for_each(|at| self.paint(at, dice.below(100) < percent));
         for _ in 0..4 {
             let mut across = Grid::new(size, 0);
+            let wet = |at| u8::from(self.water.contains(at));
             size.cells().for_each(|at| {
-                across[at] = [-1, 0, 1]
-                    .map(|cols| u8::from(self.water.contains(size.step(at, (0, cols)))))
-                    .iter()
-                    .sum();
+                let [_, east, _, west] = size.neighbours(at);
+                across[at] = wet(west) + wet(at) + wet(east);
             });
             let mostly_wet = |&at: &Cell| {
-                [-1, 0, 1].map(|rows| across[size.step(at, (rows, 0))]).iter().sum::<u8>() >= 5
+                let [north, _, south, _] = size.neighbours(at);
+                across[north] + across[at] + across[south] >= 5
             };
             self.water = Bits::from_cells(size, size.cells().filter(mostly_wet));
         }
