@@ -18,11 +18,10 @@ impl Schemas {
         compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
         let mut compile = |field: &str, schema| {
             let url = format!("agon:/{field}");
-            let compiled =
-                compiler.add_resource(&url, schema).and_then(|()| compiler.compile(&url, &mut all));
-            compiled.map_err(|why| {
-                format!("`{field}` is no JSON Schema: {}", one_line(format!("{why:#}")))
-            })
+            let refuse =
+                |why| format!("`{field}` is no JSON Schema: {}", one_line(format!("{why:#}")));
+            compiler.add_resource(&url, schema).map_err(refuse)?;
+            compiler.compile(&url, &mut all).map_err(refuse)
         };
         let observation = compile("observation-schema", manual.observation_schema)?;
         let orders = compile("orders-schema", manual.orders_schema)?;

@@ -44,7 +44,7 @@ impl GameCode {
         let component: Component = cache.load(engine, hash, &Spare::new(), compile)?;
         vetting::check_resources(component.resources_required())?;
         let kind = component.component_type();
-        let rules = component.get_export_index(None, &format!("{PACKAGE}{VERSION}"));
+        let rules = component.get_export_index(None, format!("{PACKAGE}{VERSION}"));
         let rules = rules.ok_or_else(|| wrong_world(kind.exports(engine).map(|(name, _)| name)))?;
         let pre = wasi::linker(engine).map_err(Error::host)?.instantiate_pre(&component).map_err(
             |error| {
