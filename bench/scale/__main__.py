@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 from string import Template
 
@@ -22,14 +23,21 @@ import agon
 import loops
 from worlds import AGON, DRIFTER, PROJECT, WORLDS
 
-MOST_RUNS = 9
-# For all of a case's runs, unless the first takes longer.
-SECONDS = 0.5
+MOST_RUNS = 19
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def cpu() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def clock_for(case: str) -> Callable[[], float]:
+    return cpu if case.startswith(("agon", "py")) and "$url" not in case else time.perf_counter
+
+
+# For all of a case's runs, unless the first takes longer. Wall time varies more.
+SECONDS = {cpu: 0.5, time.perf_counter: 3.0}
 
 
 class Side:
@@ -46,7 +54,7 @@ class Side:
         self.runs += 1
         line = Template(case).substitute(self.names, run=run, new=f"new-{self.runs}")
         verb, rest = line.split(" ", 1)
-        clock = cpu if verb in ("agon", "py") and "$url" not in case else time.perf_counter
+        clock = clock_for(case)
         start = clock()
         if verb == "py":
             eval(rest, {"agon": agon} | vars(loops))
@@ -81,17 +89,15 @@ class Side:
         request = urllib.request.Request(url, body.encode() or None, headers, method=method)
         with DIRECT.open(request) as reply:
             # A stream of events has no end.
-            reply.readline() if path.endswith("events") else reply.read()
-
-
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            while reply.read1(1 << 20) and not path.endswith("events"):
+                pass
 
 
 def measure(sides: list[Side], job: str, case: str) -> None:
     most = 1 if job == "-" or case.startswith("once ") else MOST_RUNS
     case = case.removeprefix("once ")
     runs: list[list[float]] = []
-    while len(runs) < most and sum(map(sum, runs)) < SECONDS:
+    while len(runs) < most and sum(map(sum, runs)) < SECONDS[clock_for(case)]:
         runs.append([side.time(case, len(runs) + 1) for side in sides])
     if job != "-":
         times = [1e3 * min(each) for each in zip(*runs, strict=True)]
