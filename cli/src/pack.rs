@@ -29,7 +29,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Status> {
     let packed = venue.try_with(agent, &usual, |sandbox, conditions| {
         agon_kit::pack(sandbox, agent, classes, conditions)
     })?;
-    files::write(&arguments.out, &packed.draft.package.to_bundle()[..])?;
+    files::write(&arguments.out, &packed.bundle[..])?;
     if out.json {
         out.value(&packed.summary())?;
     } else {

@@ -24,6 +24,7 @@ pub fn check(sandbox: &Sandbox, name: &Path, conditions: Conditions) -> Result<R
 /// An agent that is ready to be written as a bundle.
 pub struct Packed {
     pub draft: Draft,
+    pub bundle: Vec<u8>,
     /// One for each class that was tried. Only the last can admit it.
     pub reports: Vec<Report>,
 }
@@ -90,7 +91,12 @@ pub fn pack(
     let useless = reports.last().filter(|report| report.turns_stood == 0);
     match useless.and_then(|report| report.problems.last()) {
         Some(problem) => Err(Problem::new(&problem.place, &problem.cause, &problem.fix).into()),
-        None => Ok(Packed { draft, reports }),
+        None => {
+            // A manifest grows when it is written as JSON, and may then be past its limit.
+            let bundle = draft.package.to_bundle();
+            Package::from_bundle(&bundle, Path::new("its bundle"), largest, &mut Vec::new())?;
+            Ok(Packed { draft, bundle, reports })
+        }
     }
 }
 

@@ -64,6 +64,18 @@ impl<'a> Constants<'a> {
             "Div" if holds(1, -1) && holds(0, i32::MIN) => {
                 Some("the quotient does not fit i32".to_owned())
             }
+            "Add" | "Sub" | "Mul" | "Div" | "Equal" | "Where" => {
+                // From the last axis, as they are broadcast.
+                let mut lengths = Vec::new();
+                for input in &node.inputs {
+                    let shape = self.get(input)?.shape;
+                    lengths.resize(lengths.len().max(shape.len()), 1);
+                    for (longest, length) in lengths.iter_mut().zip(shape.into_iter().rev()) {
+                        *longest = length.max(*longest);
+                    }
+                }
+                Tensor::count(&lengths).err()
+            }
             _ => None,
         }
     }

@@ -8,7 +8,10 @@ use regex::{RegexBuilder, RegexSet, RegexSetBuilder};
 use std::path::Path;
 
 /// An organizer's patterns.
-pub struct Filter(RegexSet);
+pub struct Filter(Vec<RegexSet>);
+
+/// One set's time grows faster than its patterns.
+const PATTERNS_IN_A_SET: usize = 500;
 
 impl Filter {
     /// One regular expression to a line, in any letter case. Blank lines and `#` comments are skipped.
@@ -18,11 +21,14 @@ impl Filter {
             (1..).zip(text.split('\n').flat_map(|line| line.trim_end().split('\r')).map(str::trim));
         let patterns =
             Vec::from_iter(lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')));
-        let set = RegexSetBuilder::new(patterns.iter().map(|(_, pattern)| pattern))
-            .case_insensitive(true)
-            .size_limit(256 << 20)
-            .build();
-        set.map(Filter).map_err(|error| {
+        let build = |some: &[(u32, &str)]| {
+            RegexSetBuilder::new(some.iter().map(|(_, pattern)| pattern))
+                .case_insensitive(true)
+                .size_limit(256 << 20)
+                .build()
+        };
+        let sets: Result<_, _> = patterns.chunks(PATTERNS_IN_A_SET).map(build).collect();
+        sets.map(Filter).map_err(|error| {
             let culprit =
                 patterns.iter().find(|(_, pattern)| RegexBuilder::new(pattern).build().is_err());
             let place = culprit.map_or(String::new(), |(number, _)| format!(":{number}"));
@@ -37,7 +43,7 @@ impl Filter {
 impl Replay {
     /// Removes each text that a pattern matches, and returns how many there were.
     pub fn hide(&mut self, Filter(patterns): &Filter) -> usize {
-        self.hide_where(|_, text| patterns.is_match(text))
+        self.hide_where(|_, text| patterns.iter().any(|set| set.is_match(text)))
     }
 
     /// The same by any test, which also gets the slot's number and the text's within it, from 0.

@@ -80,7 +80,7 @@ fn pool() -> PoolingAllocationConfig {
         // Resetting pages through the kernel is most of a fresh instance's cost, and stops threads
         // from scaling. Where Linux can say which pages are dirty, only those are rewritten.
         .linear_memory_keep_resident(if PoolingAllocationConfig::is_pagemap_scan_available() {
-            16 << 20
+            32 << 20
         } else {
             2 << 20
         })
