@@ -12,7 +12,7 @@ pub fn measure(_: &Arena, report: &mut Report) -> Result<()> {
         let lasts = |seed: &u32| run(agents, *seed, 1000).is_ok_and(|(_, turns)| turns == 1000);
         let seed = (1..500).find(lasts).context("no match lasts 1,000 turns")?;
         let [first, whole] =
-            medians(7, || Ok([run(agents, seed, 1)?.0, run(agents, seed, 1000)?.0]))?;
+            medians(25, || Ok([run(agents, seed, 1)?.0, run(agents, seed, 1000)?.0]))?;
         let what = format_args!("{}, a 1-turn match to a 1,000-turn one", agents.join(" and "));
         report.at_most(what, 100.0 * first / whole, "%", 10.0);
         report.note(format_args!("seed {seed}: {first:.1} ms and {whole:.0} ms of wall time"));

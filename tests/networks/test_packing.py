@@ -108,6 +108,7 @@ def test_a_node_that_is_read_before_it_is_made(desk):
     [
         ("ConstantOfShape", [[100_000] * 3], "is too large"),
         ("Expand", [[1], [100_000] * 3], "is too large"),
+        ("Add", [[[0]] * 20_000, [0] * 20_000], "is too large"),
         ("Div", [[-(2**31)], [-1]], "does not fit i32"),
     ],
 )
