@@ -79,7 +79,7 @@ lint: wasm-targets $(VENV)/tools $(NODE)/tools
 bench: $(VENV)/tools $(NODE)/tools programs target/rivals
 	cargo build --locked --release -p agon -p agon-bench -p agon-python
 	$(call package,release)
-	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH=target/rivals:target/python/release NODE_PATH=$(NODE)/node_modules \
+	PATH="$(abspath $(VENV))/bin:$$PATH" PYTHONPATH="$(abspath target/rivals):$(abspath target/python/release)" NODE_PATH=$(NODE)/node_modules \
 	  target/release/agon-bench $(ONLY)
 
 MINUTES ?= 30
